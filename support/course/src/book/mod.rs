@@ -1,0 +1,95 @@
+//! `cargo course book`: every excerpt comes from the source, and every output from a real run.
+//!
+//! - `page` finds a page's directives and puts their results in place.
+//! - `options` reads what follows ` ## ` in a directive.
+//! - `excerpt` answers `code:`, and `commands` answers `run:`.
+//! - `links` follows every link; `site` builds the site, with `source_view` for linked files.
+
+mod commands;
+mod excerpt;
+mod links;
+mod options;
+mod page;
+mod site;
+mod source_view;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use similar::TextDiff;
+
+use crate::tree;
+use commands::Binaries;
+
+#[derive(clap::Args)]
+pub(crate) struct Flags {
+    /// Only these pages [default: README.md and all of docs/]
+    pages: Vec<PathBuf>,
+    /// Change nothing; fail on a stale block, a broken link or a command that no longer works
+    #[arg(long)]
+    check: bool,
+    /// Build the site into book/, with a trace of each demo (needs mdbook)
+    #[arg(long, conflicts_with_all = ["pages", "check"])]
+    site: bool,
+}
+
+/// Something wrong on a line of a page.
+struct Problem {
+    line: usize,
+    text: String,
+}
+
+/// Returns whether all is well.
+pub(crate) fn run(root: &Path, flags: &Flags) -> Result<bool> {
+    let mut binaries = Binaries::new(root);
+    if flags.site {
+        return site::build(root, &mut binaries).map(|()| true);
+    }
+    let pages = chosen_pages(root, &flags.pages)?;
+    let mut count = 0;
+    for name in &pages {
+        let old = tree::read(&root.join(name))?;
+        let (new, mut problems) = page::refresh(root, name, &old, &mut binaries, flags.check);
+        if flags.check {
+            problems.extend(staleness(name, &old, &new));
+            problems.extend(links::check(root, name, &old));
+        } else if new != old {
+            tree::write(&root.join(name), &new)?;
+            println!("refreshed {name}");
+        }
+        for Problem { line, text } in &problems {
+            eprintln!("{name}:{line}: {}", text.trim_end());
+        }
+        count += problems.len();
+    }
+    println!("pages: {}, problems: {count}", pages.len());
+    Ok(count == 0)
+}
+
+fn staleness(name: &str, old: &str, new: &str) -> Option<Problem> {
+    let line = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count() + 1;
+    let diff = TextDiff::from_lines(old, new).unified_diff().context_radius(1).to_string();
+    (old != new)
+        .then(|| Problem { line, text: format!("stale; run `cargo course book {name}`\n{diff}") })
+}
+
+fn all_pages(root: &Path) -> Result<Vec<String>> {
+    let is_page =
+        |file: &String| file == "README.md" || file.starts_with("docs/") && file.ends_with(".md");
+    Ok(tree::files(root)?.into_iter().filter(is_page).collect())
+}
+
+fn chosen_pages(root: &Path, wanted: &[PathBuf]) -> Result<Vec<String>> {
+    let pages = all_pages(root)?;
+    if wanted.is_empty() {
+        return Ok(pages);
+    }
+    let find = |wanted: &PathBuf| {
+        let real = wanted.canonicalize().ok();
+        let page = pages.iter().find(|page| root.join(page).canonicalize().ok() == real);
+        page.cloned().with_context(|| {
+            format!("{} is not a page: name README.md or a .md file in docs/", wanted.display())
+        })
+    };
+    wanted.iter().map(find).collect()
+}

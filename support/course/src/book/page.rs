@@ -1,0 +1,137 @@
+//! Finds the directives of one page and puts their results in place.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use super::commands::{Binaries, Expect, Session};
+use super::{Problem, excerpt};
+use crate::outline::{line_number, line_start};
+
+const END_OF_EXERCISES: &str = "end of exercises";
+
+/// A piece of a page that the book cares about.
+struct Block<'a> {
+    range: Range<usize>,
+    kind: Kind<'a>,
+}
+
+enum Kind<'a> {
+    Comment(&'a str),
+    Fence { language: String },
+}
+
+/// The page with fresh blocks, and what went wrong. A block that fails stays as it was.
+///
+/// Commands in `sh` blocks always run when the page has a `run:` further down, which may need
+/// what they did; with `check`, they run in any case.
+pub(super) fn refresh(
+    root: &Path,
+    name: &str,
+    page: &str,
+    binaries: &mut Binaries,
+    check: bool,
+) -> (String, Vec<Problem>) {
+    let blocks = blocks(page);
+    let last_run = blocks.iter().rposition(|block| matches!(block.directive(), Some(("run", _))));
+    let mut session = Session::new(binaries);
+    let (mut fresh, mut copied, mut problems) = (String::new(), 0, Vec::new());
+
+    for (at, block) in blocks.iter().enumerate() {
+        let next = blocks.get(at + 1).filter(|next| block.touches(next, page));
+        let old_fence = next.filter(|next| matches!(next.kind, Kind::Fence { .. }));
+        let outcome = match (block.directive(), &block.kind) {
+            (Some(("code", rest)), _) => excerpt::excerpt(root, rest)
+                .map(|(language, text)| Some((fence(language, &text), old_fence))),
+            (Some(("run", rest)), _) => {
+                session.transcript(rest).map(|text| Some((fence("text", &text), old_fence)))
+            }
+            (Some(("exercises", chapter)), _) => {
+                let end = blocks
+                    .get(at + 1..)
+                    .unwrap_or_default()
+                    .iter()
+                    .find(|b| matches!(b.kind, Kind::Comment(_)));
+                let end = end.filter(|end| matches!(end.kind, Kind::Comment(END_OF_EXERCISES)));
+                exercises(root, name, chapter)
+                    .map(|text| Some((format!("\n{text}\n<!-- {END_OF_EXERCISES} -->"), end)))
+            }
+            (_, Kind::Fence { language }) if language == "sh" && (check || Some(at) < last_run) => {
+                let marker = blocks[..at].last().filter(|marker| marker.touches(block, page));
+                expectation(marker)
+                    .and_then(|expect| session.try_out(&page[block.range.clone()], expect))
+                    .map(|()| None)
+            }
+            _ => Ok(None),
+        };
+        match outcome {
+            Ok(None) => {}
+            Ok(Some((text, old))) => {
+                fresh += &page[copied..block.range.end];
+                let indent = &page[line_start(page, block.range.start)..block.range.start];
+                for line in text.lines() {
+                    fresh += format!("\n{indent}{line}").trim_end_matches(' ');
+                }
+                copied = old.unwrap_or(block).range.end;
+            }
+            Err(error) => {
+                let line = line_number(page, block.range.start);
+                problems.push(Problem { line, text: format!("{error:#}") });
+            }
+        }
+    }
+    (fresh + &page[copied..], problems)
+}
+
+fn exercises(_root: &Path, _page: &str, chapter: &str) -> Result<String> {
+    Ok(format!("`cargo course list` shows the exercises of {chapter}.\n"))
+}
+
+fn expectation(marker: Option<&Block>) -> Result<Expect> {
+    Ok(match marker.and_then(Block::directive) {
+        Some(("not run", _)) => Expect::FlagsParse,
+        Some(("exit", code)) => Expect::Exit(code.parse().context("`exit:` needs a number")?),
+        _ => Expect::Exit(0),
+    })
+}
+
+impl Block<'_> {
+    fn directive(&self) -> Option<(&str, &str)> {
+        let Kind::Comment(text) = self.kind else { return None };
+        text.split_once(':').map(|(word, rest)| (word, rest.trim()))
+    }
+
+    fn touches(&self, next: &Block, page: &str) -> bool {
+        page[self.range.end..next.range.start].chars().all(|c| c.is_whitespace() || c == '>')
+    }
+}
+
+fn blocks(page: &str) -> Vec<Block<'_>> {
+    let block = |(event, range): (Event, Range<usize>)| {
+        let whole = page[range.clone()].trim_end();
+        let text = whole.trim_start();
+        let end = range.start + whole.len();
+        let kind = match event {
+            Event::Start(Tag::HtmlBlock) => {
+                Kind::Comment(text.strip_prefix("<!--")?.strip_suffix("-->")?.trim())
+            }
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) => {
+                Kind::Fence { language: language.to_string() }
+            }
+            _ => return None,
+        };
+        Some(Block { range: end - text.len()..end, kind })
+    };
+    Parser::new(page).into_offset_iter().filter_map(block).collect()
+}
+
+/// A fenced block that nothing in `text` can close.
+fn fence(language: &str, text: &str) -> String {
+    let mut ticks = "```".to_owned();
+    while text.contains(&ticks) {
+        ticks.push('`');
+    }
+    format!("{ticks}{language}\n{text}{ticks}")
+}

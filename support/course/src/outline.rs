@@ -1,0 +1,163 @@
+//! Finds the items of a Rust file by name, so that neither the book nor an exercise needs a
+//! marker in the source.
+
+use std::ops::Range;
+
+use anyhow::{Result, anyhow, bail};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use syn::spanned::Spanned;
+
+/// A function, a type, an `impl` block, a `use` line...
+#[derive(Clone)]
+pub(crate) struct Item {
+    /// Unique in its file: `connect`, `Agent::run`, `<Pool as Dispatch>::run`, `impl Agent`.
+    pub(crate) name: String,
+    /// The name without its trait, which is nearly always enough: `Pool::run`.
+    pub(crate) short_name: String,
+    /// Its bytes, with its doc comment and attributes.
+    pub(crate) range: Range<usize>,
+    /// The bytes of its body, with the braces.
+    pub(crate) body: Option<Range<usize>>,
+    /// What an `impl`, `trait` or `mod` holds.
+    pub(crate) children: Vec<Item>,
+}
+
+/// The items at the top of a file.
+pub(crate) fn outline(source: &str) -> Result<Vec<Item>> {
+    let tokens: TokenStream = source.parse().map_err(|error: proc_macro2::LexError| {
+        anyhow!("line {}: a bracket or quote has no partner", error.span().start().line)
+    })?;
+    let file: syn::File = syn::parse2(without_bodies(tokens))
+        .map_err(|error| anyhow!("line {}: {error}", error.span().start().line))?;
+    Ok(file.items.iter().map(|item| describe(item, source)).collect())
+}
+
+/// The one item that goes by `name`.
+pub(crate) fn find<'a>(items: &'a [Item], name: &str) -> Result<&'a Item> {
+    let all: Vec<&Item> =
+        items.iter().flat_map(|item| [item].into_iter().chain(&item.children)).collect();
+    // The first of several with one full name: they are `cfg` variants, or `impl` blocks.
+    if let Some(item) = all.iter().find(|item| item.name == name) {
+        return Ok(item);
+    }
+    let names = |items: &[&Item]| {
+        let names = items.iter().map(|item| item.name.as_str());
+        names.filter(|name| !name.starts_with("use ")).collect::<Vec<_>>().join(", ")
+    };
+    let matches: Vec<&Item> = all.iter().copied().filter(|item| item.short_name == name).collect();
+    match matches[..] {
+        [item] => Ok(item),
+        [] => bail!("there is no `{name}`; the file has: {}", names(&all)),
+        _ => bail!("`{name}` could be any of: {}", names(&matches)),
+    }
+}
+
+/// The whole lines that `range` touches, without their common indent.
+pub(crate) fn excerpt(source: &str, range: &Range<usize>) -> String {
+    let start = line_start(source, range.start);
+    let indent = indent_at(source, range.start);
+    let lines =
+        source[start..range.end].lines().map(|line| line.strip_prefix(indent).unwrap_or(line));
+    lines.flat_map(|line| [line, "\n"]).collect()
+}
+
+/// The indent of the line that holds byte `at`.
+pub(crate) fn indent_at(source: &str, at: usize) -> &str {
+    let line = &source[line_start(source, at)..];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// The first byte of the line that holds byte `at`.
+pub(crate) fn line_start(source: &str, at: usize) -> usize {
+    source[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// The number of the line that holds byte `at`, from 1.
+pub(crate) fn line_number(source: &str, at: usize) -> usize {
+    source[..at].matches('\n').count() + 1
+}
+
+/// Empties every function, so that a half-written one does not hide its neighbours.
+fn without_bodies(tokens: TokenStream) -> TokenStream {
+    let mut in_signature = false;
+    let empty = |token| match token {
+        TokenTree::Ident(ref word) if word == "fn" => {
+            in_signature = true;
+            token
+        }
+        TokenTree::Punct(ref mark) if mark.as_char() == ';' => {
+            in_signature = false;
+            token
+        }
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+            let is_body = std::mem::take(&mut in_signature);
+            let inside = if is_body { TokenStream::new() } else { without_bodies(group.stream()) };
+            let mut emptied = Group::new(Delimiter::Brace, inside);
+            emptied.set_span(group.span());
+            emptied.into()
+        }
+        token => token,
+    };
+    tokens.into_iter().map(empty).collect()
+}
+
+fn describe(item: &syn::Item, source: &str) -> Item {
+    let range = item.span().byte_range();
+    let named = |name: &dyn ToString| leaf(name.to_string(), range.clone(), None);
+    match item {
+        syn::Item::Fn(function) => {
+            leaf(function.sig.ident.to_string(), range, Some(&function.block))
+        }
+        syn::Item::Impl(block) => describe_impl(block, source),
+        syn::Item::Trait(block) => {
+            let methods = block.items.iter().filter_map(|member| {
+                let syn::TraitItem::Fn(method) = member else { return None };
+                let name = format!("{}::{}", block.ident, method.sig.ident);
+                Some(leaf(name, method.span().byte_range(), method.default.as_ref()))
+            });
+            let body = Some(block.brace_token.span.join().byte_range());
+            Item { body, children: methods.collect(), ..named(&block.ident) }
+        }
+        syn::Item::Mod(module) => named(&format!("mod {}", module.ident)),
+        syn::Item::Struct(item) => named(&item.ident),
+        syn::Item::Enum(item) => named(&item.ident),
+        syn::Item::Const(item) => named(&item.ident),
+        syn::Item::Static(item) => named(&item.ident),
+        syn::Item::Type(item) => named(&item.ident),
+        syn::Item::Use(item) => named(&format!("use {}", &source[item.tree.span().byte_range()])),
+        _ => named(&&source[range.clone()]),
+    }
+}
+
+fn describe_impl(block: &syn::ItemImpl, source: &str) -> Item {
+    let last = |path: &syn::Path| {
+        path.segments.last().map(|part| part.ident.to_string()).unwrap_or_default()
+    };
+    let owner = match &*block.self_ty {
+        syn::Type::Path(owner) => last(&owner.path),
+        other => source[other.span().byte_range()].to_owned(),
+    };
+    let (name, prefix) = match &block.trait_ {
+        Some((path, _)) => {
+            (format!("impl {} for {owner}", last(path)), format!("<{owner} as {}>", last(path)))
+        }
+        None => (format!("impl {owner}"), owner.clone()),
+    };
+    let members = block.items.iter().filter_map(|member| {
+        let (ident, body) = match member {
+            syn::ImplItem::Fn(method) => (&method.sig.ident, Some(&method.block)),
+            syn::ImplItem::Const(constant) => (&constant.ident, None),
+            syn::ImplItem::Type(alias) => (&alias.ident, None),
+            _ => return None,
+        };
+        let item = leaf(format!("{prefix}::{ident}"), member.span().byte_range(), body);
+        Some(Item { short_name: format!("{owner}::{ident}"), ..item })
+    });
+    let body = Some(block.brace_token.span.join().byte_range());
+    Item { body, children: members.collect(), ..leaf(name, block.span().byte_range(), None) }
+}
+
+fn leaf(name: String, range: Range<usize>, body: Option<&syn::Block>) -> Item {
+    let body = body.map(|block| block.brace_token.span.join().byte_range());
+    Item { short_name: name.clone(), name, range, body, children: Vec::new() }
+}
