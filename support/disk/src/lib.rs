@@ -1,0 +1,33 @@
+//! Reading and writing the files that people really have.
+//!
+//! `std::fs::read_to_string` and `std::fs::write` are enough for a demo. Each file here is one way
+//! in which they are not enough for an agent. They stand alone; `clip.rs` is the shortest.
+//!
+//! | File           | The hard edge                                                      |
+//! |----------------|--------------------------------------------------------------------|
+//! | `clip.rs`      | Cutting text without splitting a character or losing its end       |
+//! | `encoding.rs`  | Not every text file is UTF-8, and an edit must not convert it      |
+//! | `read.rs`      | A path may name a folder, a pipe that never ends, or a huge file   |
+//! | `page.rs`      | Reading part of a file of any size                                 |
+//! | `real_path.rs` | Where a path leads, when it has links and the file is not there    |
+//! | `write.rs`     | Replacing a file's contents, all at once, and nothing else         |
+//! | `cause.rs`     | The same plain words for a failure on every system                 |
+//!
+//! An error gives the cause without the path ("no such file"). The caller adds the path, spelled
+//! as the user wrote it.
+
+mod cause;
+mod clip;
+mod encoding;
+mod page;
+mod read;
+mod real_path;
+mod write;
+
+pub use cause::is_missing;
+pub use clip::{clip, clip_ends, head, tail};
+pub use encoding::Encoding;
+pub use page::{Page, read_page};
+pub use read::{Text, read_text};
+pub use real_path::real_path;
+pub use write::{write_atomic, write_private};

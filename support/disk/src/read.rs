@@ -1,0 +1,47 @@
+//! A path may name anything: a folder, a pipe that blocks for ever, `/dev/zero`, a disk image.
+//! Look before opening, and never read without a limit.
+
+use std::fs::{self, File, Metadata};
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::cause::plain;
+use crate::encoding::{self, Encoding};
+
+/// The whole of a text file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Text {
+    /// The characters, without a BOM. Line endings are as in the file.
+    pub text: String,
+    /// How to write them back.
+    pub encoding: Encoding,
+}
+
+/// Reads a text file of at most `max_bytes`, or says why not.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<Text> {
+    let file = open(path)?;
+    let size = file.metadata().map_err(plain)?.len();
+    ensure!(size <= max_bytes, "it has {size} bytes, over the limit of {max_bytes}");
+
+    // That size was only a hint: a log grows, and files in /proc claim to be empty.
+    let mut bytes = Vec::new();
+    file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(plain)?;
+    ensure!(bytes.len() as u64 <= max_bytes, "it is over the limit of {max_bytes} bytes");
+
+    let (text, encoding) = encoding::decode(bytes)?;
+    Ok(Text { text, encoding })
+}
+
+pub(crate) fn open(path: &Path) -> Result<File> {
+    // Merely opening a named pipe blocks until someone writes to it.
+    require_regular(&fs::metadata(path).map_err(plain)?)?;
+    Ok(File::open(path).map_err(plain)?)
+}
+
+pub(crate) fn require_regular(metadata: &Metadata) -> Result<()> {
+    ensure!(!metadata.is_dir(), "it is a folder, not a file");
+    ensure!(metadata.is_file(), "it is a pipe, socket or device, not a regular file");
+    Ok(())
+}
