@@ -1,7 +1,45 @@
 //! One shape for messages and tools, and one adapter for each vendor's wire format.
+//!
+//! Read `message.rs` and `model.rs` first: they are all that an agent knows about a model. Then
+//! read two of the files in `adapters/` side by side.
+//!
+//! ```text
+//! Request -> outgoing -> adapter.encode -> transport: http, or a scripted vendor
+//!                                               |
+//! Reply   <-   ids    <- adapter.decode  <-  stream
+//! ```
+//!
+//! - `client.rs` is that diagram as code; `vendor.rs` names the formats.
+//! - Reaching a real model: `live.rs`, `http.rs`, `stream.rs`, `retry.rs`, `failure.rs`.
+//! - Keeping every request acceptable: `outgoing.rs`, `repair.rs`, `ids.rs`, `seal.rs`,
+//!   `image.rs`, `name.rs`, `schema/`.
+//! - `scripted/` stands in for the vendors' servers, below the adapters.
 
+mod adapters;
+mod client;
+mod failure;
+mod http;
+mod ids;
+mod image;
+mod json;
+mod live;
 mod message;
 mod model;
+mod name;
+mod outgoing;
+mod repair;
+mod retry;
+mod schema;
+mod scripted;
+mod seal;
+mod stream;
+mod vendor;
 
+pub use live::{KEY_VARIABLES, choices, live, live_with};
 pub use message::{Content, Message, Output, Reply, Status, ToolCall, ToolResult, ToolSpec};
-pub use model::{Listener, Model, Progress, Request};
+pub use model::{Listener, Model, Progress, Request, silent};
+pub use name::is_portable_name;
+pub use repair::repair;
+pub use schema::portable_schema;
+pub use scripted::{Script, ScriptedVendor, scripted};
+pub use vendor::Vendor;

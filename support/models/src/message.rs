@@ -30,7 +30,10 @@ pub struct Reply {
 /// A turn in one vendor's own format, which only that vendor's adapter reads.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Original {
-    pub(crate) format: String,
+    /// The format and the model that wrote it, as in `--model`.
+    pub(crate) author: String,
+    /// A fingerprint of all that must stay the same for `turn` to be sent back.
+    pub(crate) seal: String,
     pub(crate) turn: Value,
 }
 
@@ -38,6 +41,11 @@ impl Reply {
     /// A reply that came from no vendor.
     pub fn new(text: impl Into<String>, calls: Vec<ToolCall>) -> Self {
         Self { text: text.into(), calls, original: None }
+    }
+
+    /// The turn as the vendor sent it. An adapter only ever sees its own.
+    pub(crate) fn original_turn(&self) -> Option<&Value> {
+        self.original.as_ref().map(|original| &original.turn)
     }
 }
 
@@ -108,6 +116,11 @@ impl Output {
     /// The answer to a call that was stopped before it ended.
     pub fn cancelled() -> Self {
         Self::new(Status::Cancelled, "Interrupted before this call ended. It may have run in part.")
+    }
+
+    /// Whether the model should take this as a failure.
+    pub fn is_error(&self) -> bool {
+        self.status != Status::Ok
     }
 
     /// The content as plain text, with a short note in place of each image.

@@ -55,3 +55,8 @@ pub enum Progress<'a> {
         wait: Duration,
     },
 }
+
+/// A listener that ignores everything.
+pub fn silent() -> Listener {
+    Arc::new(|_| {})
+}

@@ -1,0 +1,210 @@
+//! OpenAI Chat Completions, which Ollama, llama.cpp and many hosted services also speak.
+//! Arguments are JSON inside a string, and each result is a message of its own.
+
+use serde_json::{Value, json};
+
+use super::{Absorbed, Adapter, Decoded, Key, Stop, text_with_error_mark};
+use crate::json::{append, arguments, growing, list, string};
+use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
+
+pub(crate) const ADAPTER: Adapter = Adapter {
+    name: "openai",
+    about: "OpenAI Chat Completions; also Ollama, llama.cpp, OpenRouter, DeepSeek",
+    default_model: "gpt-5.4-mini",
+    base_url: "https://api.openai.com/v1",
+    base_url_variable: "OPENAI_BASE_URL",
+    path: "/chat/completions",
+    keys: &[Key::bearer("OPENAI_API_KEY")],
+    headers: &[],
+    max_tools: 128,
+    image_types: &["image/png", "image/jpeg", "image/webp", "image/gif"],
+    binds_thinking: false,
+    encode,
+    decode,
+    absorb,
+};
+
+/// Where other vendors put thinking when they speak this format. Some demand it back.
+const THINKING_FIELDS: [&str; 3] = ["reasoning_content", "reasoning", "reasoning_details"];
+
+fn encode(model: &str, request: Request<'_>) -> Value {
+    let mut body = json!({ "model": model, "stream": true });
+    if !request.tools.is_empty() {
+        body["tools"] = request.tools.iter().map(encode_tool).collect();
+        // In this format, these models take tools only with their reasoning switched off.
+        if model.starts_with("gpt-5.6") || model.starts_with("gpt-6") {
+            body["reasoning_effort"] = "none".into();
+        }
+    }
+    let system = (!request.system.is_empty())
+        .then(|| json!({ "role": "system", "content": request.system }));
+    let messages = request.messages.iter().flat_map(encode_message);
+    body["messages"] = system.into_iter().chain(messages).collect();
+    body
+}
+
+fn encode_tool(tool: &ToolSpec) -> Value {
+    json!({
+        "type": "function",
+        "function": {
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": tool.input_schema,
+        },
+    })
+}
+
+fn encode_message(message: &Message) -> Vec<Value> {
+    match message {
+        Message::User(text) => vec![json!({ "role": "user", "content": text })],
+        Message::Assistant(reply) => vec![encode_reply(reply)],
+        Message::Results(results) => {
+            results.iter().map(encode_result).chain(encode_images(results)).collect()
+        }
+    }
+}
+
+fn encode_reply(reply: &Reply) -> Value {
+    let turn = reply.original_turn().unwrap_or(&Value::Null);
+    let mut message = json!({ "role": "assistant", "content": reply.text });
+    for field in THINKING_FIELDS.into_iter().filter(|field| !turn[field].is_null()) {
+        message[field] = turn[field].clone();
+    }
+    for (position, call) in reply.calls.iter().enumerate() {
+        let mut call = encode_call(call);
+        // Gemini signs its calls here.
+        if let Some(signature) = turn["tool_calls"][position].get("extra_content") {
+            call["extra_content"] = signature.clone();
+        }
+        growing(&mut message["tool_calls"]).push(call);
+    }
+    message
+}
+
+fn encode_call(call: &ToolCall) -> Value {
+    json!({
+        "id": call.id,
+        "type": "function",
+        "function": { "name": call.name, "arguments": call.arguments.to_string() },
+    })
+}
+
+fn encode_result(result: &ToolResult) -> Value {
+    json!({
+        "role": "tool",
+        "tool_call_id": result.call_id,
+        "content": text_with_error_mark(&result.output),
+    })
+}
+
+/// A tool message holds only text, so images follow in a user message.
+fn encode_images(results: &[ToolResult]) -> Option<Value> {
+    let mut parts = Vec::new();
+    for result in results {
+        for content in &result.output.content {
+            if let Content::Image { mime_type, data } = content {
+                let caption = format!("An image from the result of call {}:", result.call_id);
+                let url = format!("data:{mime_type};base64,{data}");
+                parts.push(json!({ "type": "text", "text": caption }));
+                parts.push(json!({ "type": "image_url", "image_url": { "url": url } }));
+            }
+        }
+    }
+    (!parts.is_empty()).then(|| json!({ "role": "user", "content": parts }))
+}
+
+fn decode(body: &Value) -> Decoded {
+    let choice = &body["choices"][0];
+    let turn = &choice["message"];
+    let refusal = string(&turn["refusal"]);
+    Decoded {
+        text: decode_text(&turn["content"]).concat(),
+        calls: list(&turn["tool_calls"]).iter().map(decode_call).collect(),
+        turn: turn.clone(),
+        stop: match string(&choice["finish_reason"]) {
+            _ if !refusal.is_empty() => Stop::Refused(refusal.into()),
+            "length" => Stop::OutOfTokens,
+            "model_length" => Stop::OutOfContext,
+            "content_filter" => Stop::Refused("content_filter".into()),
+            reason @ ("error" | "abort" | "insufficient_system_resource") => {
+                Stop::Broken(reason.into())
+            }
+            _ => Stop::Finished,
+        },
+    }
+}
+
+/// A string from OpenAI, but a list of parts from some others.
+fn decode_text(content: &Value) -> Vec<&str> {
+    let parts = list(content).iter().filter_map(|part| part["text"].as_str());
+    content.as_str().into_iter().chain(parts).collect()
+}
+
+fn decode_call(call: &Value) -> ToolCall {
+    ToolCall {
+        id: string(&call["id"]).into(),
+        name: string(&call["function"]["name"]).into(),
+        arguments: arguments(&call["function"]["arguments"]),
+    }
+}
+
+/// Each chunk is a little more of one message.
+fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
+    if body.is_null() {
+        *body = json!({ "choices": [{ "message": { "role": "assistant", "content": "" } }] });
+    }
+    let (choice, delta) = (&mut body["choices"][0], &event["choices"][0]["delta"]);
+    let message = &mut choice["message"];
+    let text = decode_text(&delta["content"]);
+    text.iter().for_each(|piece| append(&mut message["content"], piece));
+    for field in THINKING_FIELDS.into_iter().chain(["refusal"]) {
+        match &delta[field] {
+            Value::String(piece) => append(&mut message[field], piece),
+            Value::Array(pieces) => growing(&mut message[field]).extend_from_slice(pieces),
+            _ => {}
+        }
+    }
+    for fragment in list(&delta["tool_calls"]) {
+        absorb_call(growing(&mut message["tool_calls"]), fragment);
+    }
+    let reason = string(&event["choices"][0]["finish_reason"]);
+    if !reason.is_empty() {
+        choice["finish_reason"] = reason.into();
+    }
+    Absorbed { text, complete: !reason.is_empty() }
+}
+
+/// Fragments of one call share an `index`. Some servers leave it out, or give every call the same
+/// one, so a name under a new id also starts a new call.
+fn absorb_call(calls: &mut Vec<Value>, fragment: &Value) {
+    let (index, id) = (&fragment["index"], string(&fragment["id"]));
+    let name = string(&fragment["function"]["name"]);
+    let piece = &fragment["function"]["arguments"];
+    let continues = |call: &Value| {
+        let so_far = string(&call["function"]["arguments"]);
+        let new_id = !id.is_empty() && call["id"] != id && call["id"] != "";
+        let new_object = string(piece).starts_with('{') && so_far.ends_with('}');
+        name.is_empty() || !(new_id || new_object)
+    };
+    let found = calls.iter().rposition(|call| index.is_null() || call["index"] == *index);
+    let position = found.filter(|&position| continues(&calls[position])).unwrap_or_else(|| {
+        let function = json!({ "name": "", "arguments": "" });
+        calls.push(json!({ "index": index, "id": "", "type": "function", "function": function }));
+        calls.len() - 1
+    });
+    let call = &mut calls[position];
+    if call["id"] == "" {
+        call["id"] = id.into();
+    }
+    if call["function"]["name"] != name {
+        append(&mut call["function"]["name"], name);
+    }
+    match piece {
+        Value::Null => {}
+        Value::String(piece) => append(&mut call["function"]["arguments"], piece),
+        whole => call["function"]["arguments"] = whole.to_string().into(),
+    }
+    if let Some(signature) = fragment.get("extra_content") {
+        call["extra_content"] = signature.clone();
+    }
+}

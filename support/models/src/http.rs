@@ -1,0 +1,153 @@
+//! The transport to a real model.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use async_trait::async_trait;
+use reqwest::header::HeaderMap;
+use reqwest::{Response, StatusCode, Url, redirect};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use crate::adapters::Adapter;
+use crate::client::Transport;
+use crate::failure::{Failure, Place, Rejection};
+use crate::retry;
+use crate::stream::Reader;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long to listen on after the reply is complete, for a server that never hangs up.
+const LINGER: Duration = Duration::from_secs(2);
+const MAX_ERROR_BYTES: usize = 64 * 1024;
+const MAX_REDIRECTS: usize = 5;
+
+/// It has no `Debug`, because it holds the key.
+pub(crate) struct Http {
+    pub(crate) adapter: &'static Adapter,
+    pub(crate) client: reqwest::Client,
+    pub(crate) url: Url,
+    pub(crate) key_variable: Option<&'static str>,
+    pub(crate) secrets: Vec<String>,
+    pub(crate) idle_timeout: Duration,
+}
+
+/// A client that sends `headers`, and so the key, to the server at `url` and to no other.
+pub(crate) fn client(url: &Url, headers: HeaderMap) -> Result<reqwest::Client> {
+    // An error only means that a provider is installed already.
+    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds much sooner")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let origin = url.origin();
+    let redirects = redirect::Policy::custom(move |attempt| {
+        let keeps_body = matches!(
+            attempt.status(),
+            StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT
+        );
+        if keeps_body
+            && attempt.url().origin() == origin
+            && attempt.previous().len() <= MAX_REDIRECTS
+        {
+            attempt.follow()
+        } else {
+            attempt.stop()
+        }
+    });
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("loop-to-mcp/", env!("CARGO_PKG_VERSION")))
+        .default_headers(headers)
+        .connect_timeout(CONNECT_TIMEOUT)
+        .redirect(redirects);
+    if is_local(url) {
+        // A proxy would look for the model on its own machine.
+        builder = builder.no_proxy();
+        if url.scheme() == "http" {
+            // Loading the system's certificates fails where there are none, as in a bare container.
+            builder = builder.tls_certs_only([]);
+        }
+    }
+    builder.build().context("could not set up HTTPS; check that CA certificates are installed")
+}
+
+fn is_local(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']', '.']);
+    match host.parse::<IpAddr>() {
+        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
+        Err(_) => host == "localhost" || host.ends_with(".localhost"),
+    }
+}
+
+#[async_trait]
+impl Transport for Http {
+    async fn send(&self, body: &Value, reader: &mut Reader<'_>) -> Result<(), Failure> {
+        let request = self.client.post(self.url.clone()).json(body).send();
+        let mut response = match timeout(self.idle_timeout, request).await {
+            Ok(Ok(response)) => response,
+            Ok(Err(error)) if error.is_connect() => return Err(Failure::Unreachable(cause(error))),
+            Ok(Err(error)) => return Err(Failure::Dropped(cause(error))),
+            Err(_) => return Err(Failure::Silent(self.idle_timeout)),
+        };
+        if !response.status().is_success() {
+            return Err(self.failure(response).await);
+        }
+        while !reader.is_closed() {
+            let patience = if reader.is_complete() { LINGER } else { self.idle_timeout };
+            match timeout(patience, response.chunk()).await {
+                Ok(Ok(Some(bytes))) => reader.feed(&bytes)?,
+                Err(_) if !reader.is_complete() => return Err(Failure::Silent(patience)),
+                // However the bytes ended, the reader knows whether they were all there.
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, failure: &Failure) -> String {
+        let (adapter, key_variable) = (self.adapter, self.key_variable);
+        failure.explain(&Place {
+            adapter,
+            url: &shown(&self.url),
+            key_variable,
+            secrets: &self.secrets,
+        })
+    }
+}
+
+impl Http {
+    async fn failure(&self, mut response: Response) -> Failure {
+        let headers = response.headers().clone();
+        let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
+        if response.status().is_redirection()
+            && let Some(target) = header("location").and_then(|to| self.url.join(to).ok())
+        {
+            return Failure::Redirected(shown(&target));
+        }
+        let mut body = Vec::new();
+        let read = async {
+            while body.len() < MAX_ERROR_BYTES
+                && let Ok(Some(bytes)) = response.chunk().await
+            {
+                body.extend_from_slice(&bytes);
+            }
+        };
+        // The status is enough to go on if the body never ends.
+        let _ = timeout(CONNECT_TIMEOUT.min(self.idle_timeout), read).await;
+        let mut rejection =
+            Rejection::new(response.status().as_u16(), &String::from_utf8_lossy(&body));
+        rejection.retry_after = retry::in_headers(&headers).or(rejection.retry_after);
+        rejection.should_retry = header("x-should-retry").and_then(|value| value.parse().ok());
+        Failure::Rejected(rejection)
+    }
+}
+
+/// A URL without the two places where people put secrets.
+fn shown(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
+}
+
+/// The innermost error is the one that says something, such as "Connection refused".
+fn cause(error: reqwest::Error) -> String {
+    let error = error.without_url();
+    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+    chain.last().map(ToString::to_string).unwrap_or_default()
+}

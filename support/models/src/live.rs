@@ -1,0 +1,164 @@
+//! From `--model` and the vendor's usual variables to a real model.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use reqwest::Url;
+use reqwest::header::{HeaderMap, HeaderValue};
+
+use crate::adapters::{ADAPTERS, Adapter};
+use crate::client::Client;
+use crate::http::{self, Http};
+use crate::{Listener, Model, retry};
+
+/// A local model on a laptop can read a long prompt for minutes before its first word.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(600);
+const TIMEOUT_VARIABLE: &str = "AGENT_MODEL_TIMEOUT";
+/// Local servers are often given a word such as "ollama" for a key. Hiding every use of that
+/// word would garble their errors.
+const MIN_SECRET_LENGTH: usize = 8;
+
+/// Every variable that may hold a model's key. No tool or server should inherit them.
+pub const KEY_VARIABLES: &[&str] = &key_variables::<{ key_count() }>();
+
+const fn key_count() -> usize {
+    let (mut count, mut adapter) = (0, 0);
+    while adapter < ADAPTERS.len() {
+        count += ADAPTERS[adapter].keys.len();
+        adapter += 1;
+    }
+    count
+}
+
+/// Read from the adapters, so that a new vendor's key cannot be forgotten. (A `const fn` has no
+/// iterators.)
+const fn key_variables<const COUNT: usize>() -> [&'static str; COUNT] {
+    let (mut all, mut filled, mut adapter) = ([""; COUNT], 0, 0);
+    while adapter < ADAPTERS.len() {
+        let mut keys = ADAPTERS[adapter].keys;
+        while let [key, rest @ ..] = keys {
+            all[filled] = key.variable;
+            (keys, filled) = (rest, filled + 1);
+        }
+        adapter += 1;
+    }
+    all
+}
+
+/// The real models that `--model` can name, as indented lines of help text.
+pub fn choices() -> String {
+    let lines = ADAPTERS.iter().map(|adapter| {
+        let Adapter { name, about, default_model, base_url_variable, .. } = adapter;
+        let (choice, key) = (format!("{name}[:ID]"), adapter.key_variables());
+        format!("  {choice:<22} {about}\n{:25}default {default_model}; needs {key} or {base_url_variable}", "")
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The real model that `choice` names, such as `anthropic` or `openai:qwen3:4b`. Its key and base
+/// URL come from the environment. Nothing is sent until it is asked for a reply.
+pub fn live(choice: &str, listener: Listener) -> Result<Box<dyn Model>> {
+    live_with(choice, |name| Some(std::env::var_os(name)?.to_string_lossy().into()), listener)
+}
+
+/// Like [`live`], but asks `variable` for each variable instead of the environment.
+pub fn live_with(
+    choice: &str,
+    variable: impl Fn(&str) -> Option<String>,
+    listener: Listener,
+) -> Result<Box<dyn Model>> {
+    // A pasted key often brings a newline with it, and `export KEY=` means no key.
+    let variable = |name: &str| Some(variable(name)?.trim().to_owned()).filter(|v| !v.is_empty());
+    let (name, model) =
+        choice.split_once(':').map_or((choice, None), |(n, id)| (n, Some(id.trim())));
+    let Some(&adapter) = ADAPTERS.iter().find(|adapter| adapter.name == name) else {
+        let known: Vec<_> = ADAPTERS.iter().map(|adapter| adapter.name).collect();
+        bail!(
+            "{name:?} is not a model format. Write FORMAT or FORMAT:ID, with one of: {}",
+            known.join(", ")
+        );
+    };
+    let model = model.unwrap_or(adapter.default_model);
+    ensure!(
+        !model.is_empty(),
+        "{choice:?} has no model ID after its colon. Add one, or write {name}"
+    );
+
+    let base_url = variable(adapter.base_url_variable);
+    let url = endpoint(adapter, base_url.as_deref().unwrap_or(adapter.base_url), model)?;
+    let key = adapter.keys.iter().find_map(|key| Some((key, variable(key.variable)?)));
+    ensure!(
+        key.is_some() || base_url.is_some(),
+        "{name} needs a key: set {}. For a server that needs none, such as Ollama, set {} instead",
+        adapter.key_variables(),
+        adapter.base_url_variable
+    );
+
+    let mut headers = HeaderMap::new();
+    for (name, value) in adapter.headers {
+        headers.insert(*name, HeaderValue::from_static(value));
+    }
+    let mut secrets: Vec<String> = url.password().map(Into::into).into_iter().collect();
+    secrets.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
+    if let Some((key, secret)) = &key {
+        let value = HeaderValue::from_str(&format!("{}{secret}", key.prefix)).ok();
+        let mut value = value.filter(|_| secret.is_ascii()).with_context(|| {
+            format!("{} holds a character that no key has. Copy the key again", key.variable)
+        })?;
+        value.set_sensitive(true);
+        headers.insert(key.header, value);
+        secrets.insert(0, secret.clone());
+    }
+    secrets.retain(|secret| secret.len() >= MIN_SECRET_LENGTH);
+
+    let idle_timeout = match variable(TIMEOUT_VARIABLE) {
+        None => IDLE_TIMEOUT,
+        Some(text) => {
+            retry::seconds(&text).filter(|limit| !limit.is_zero()).with_context(|| {
+                format!("{TIMEOUT_VARIABLE} is {text:?}. Set it to a number of seconds above 0")
+            })?
+        }
+    };
+    let client = http::client(&url, headers)?;
+    let key_variable = key.map(|(key, _)| key.variable);
+    Ok(Box::new(Client {
+        name: format!("{name}:{model}"),
+        adapter,
+        model: model.into(),
+        transport: Box::new(Http { adapter, client, url, key_variable, secrets, idle_timeout }),
+        listener,
+        leave: Default::default(),
+    }))
+}
+
+/// Joins the base and the adapter's path. Vendors disagree on whether `/v1` belongs to the base,
+/// so people get it wrong both ways, and both ways are accepted.
+fn endpoint(adapter: &Adapter, base: &str, model: &str) -> Result<Url> {
+    let url = Url::parse(base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    // The value is not repeated: it may hold a password, or be a key in the wrong variable.
+    let mut url = url.with_context(|| {
+        let Adapter { base_url_variable, base_url, .. } = adapter;
+        format!(
+            "{base_url_variable} is not an http:// or https:// URL. It should look like {base_url}"
+        )
+    })?;
+    let (path, query) =
+        adapter.path.split_once('?').map_or((adapter.path, None), |(p, q)| (p, Some(q)));
+    let version = path.split_inclusive('/').take(2).collect::<String>();
+    let version = version.trim_end_matches('/');
+    let base_path = url.path().trim_end_matches('/');
+    let base_path = match base_path {
+        "" if adapter.base_url.ends_with("/v1") => "/v1",
+        _ if version.starts_with("/v1") => {
+            base_path.strip_suffix(path).or(base_path.strip_suffix(version)).unwrap_or(base_path)
+        }
+        _ => base_path.strip_suffix(path).unwrap_or(base_path),
+    };
+    let path = path.replace("{model}", model.strip_prefix("models/").unwrap_or(model));
+    url.set_path(&format!("{base_path}{path}"));
+    let query: Vec<_> = url.query().into_iter().chain(query).collect();
+    if !query.is_empty() {
+        url.set_query(Some(&query.join("&")));
+    }
+    Ok(url)
+}

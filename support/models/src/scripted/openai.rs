@@ -1,0 +1,143 @@
+//! The server's side of OpenAI Chat Completions.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::play::{Answer, Returned, Seen};
+use super::rules::{self, Pending};
+use super::{Format, pieces};
+use crate::json::{list, string};
+
+pub(super) const FORMAT: Format = Format { read, whole, events };
+
+fn read(body: &Value) -> Result<Seen<'_>> {
+    let known = [
+        "model",
+        "messages",
+        "tools",
+        "tool_choice",
+        "parallel_tool_calls",
+        "stream",
+        "stream_options",
+        "max_completion_tokens",
+        "reasoning_effort",
+        "temperature",
+    ];
+    rules::only_fields(body, "the body", &known)?;
+    rules::text(body, "model")?;
+    let mut seen = Seen::default();
+    if body.get("tools").is_some() {
+        for tool in rules::filled_list(body, "tools")? {
+            ensure!(tool["type"] == "function", "a tool must have type function");
+            ensure!(tool["function"].is_object(), "a tool must have a function");
+            seen.tools.push(rules::openai_function(&tool["function"])?);
+        }
+    }
+    rules::tool_list(&seen.tools, 128)?;
+    let mut pending = Pending::default();
+    for (index, message) in rules::filled_list(body, "messages")?.iter().enumerate() {
+        read_message(message, &mut pending, &mut seen)
+            .with_context(|| format!("messages[{index}]"))?;
+    }
+    pending.all_answered()?;
+    Ok(seen)
+}
+
+fn read_message<'a>(
+    message: &'a Value,
+    pending: &mut Pending<'a>,
+    seen: &mut Seen<'a>,
+) -> Result<()> {
+    let role = string(&message["role"]);
+    if role != "tool" {
+        pending.all_answered()?;
+    }
+    match role {
+        "system" | "developer" | "user" => drop(read_content(message)?),
+        "assistant" if message["tool_calls"].is_null() => drop(read_content(message)?),
+        "assistant" => {
+            for call in rules::filled_list(message, "tool_calls")? {
+                ensure!(call["type"] == "function", "a call must have type function");
+                rules::word("the name", rules::text(&call["function"], "name")?, "_-", 64)?;
+                rules::text(&call["function"], "arguments")?;
+                let id = rules::text(call, "id")?;
+                ensure!((1..=40).contains(&id.len()), "a call's id must be 1 to 40 characters");
+                pending.call(id)?;
+            }
+        }
+        "tool" => {
+            pending.answer(rules::text(message, "tool_call_id")?)?;
+            seen.results.push(Returned::from_words(&read_content(message)?));
+        }
+        _ => bail!("there is no role {role:?}"),
+    }
+    seen.turns += usize::from(role == "assistant");
+    Ok(())
+}
+
+fn read_content(message: &Value) -> Result<String> {
+    if !message["content"].is_array() {
+        return rules::text(message, "content").map(String::from);
+    }
+    let mut text = String::new();
+    for part in rules::filled_list(message, "content")? {
+        match string(&part["type"]) {
+            "text" => text.push_str(rules::text(part, "text")?),
+            "image_url" if message["role"] == "user" => {
+                rules::image_url(&part["image_url"]["url"])?
+            }
+            other => bail!("a part of type {other:?} is not allowed here"),
+        }
+    }
+    Ok(text)
+}
+
+fn whole(answer: &Answer) -> Value {
+    let only_calls = answer.text.is_empty() && !answer.calls.is_empty();
+    let mut message =
+        json!({ "role": "assistant", "content": (!only_calls).then_some(&answer.text) });
+    if let Some(thinking) = answer.thinking {
+        message["reasoning_content"] = thinking.into();
+    }
+    if !answer.calls.is_empty() {
+        let calls = answer.calls.iter().map(|(number, call)| {
+            let function = json!({ "name": call.name, "arguments": call.arguments_text() });
+            json!({ "id": format!("call_{number}"), "type": "function", "function": function })
+        });
+        message["tool_calls"] = calls.collect();
+    }
+    let reason = if answer.calls.is_empty() { "stop" } else { "tool_calls" };
+    json!({
+        "id": format!("chatcmpl-{}", answer.number),
+        "object": "chat.completion",
+        "choices": [{ "index": 0, "message": message, "finish_reason": reason }],
+    })
+}
+
+fn events(whole: &Value) -> Vec<Value> {
+    let choice = &whole["choices"][0];
+    let mut deltas = vec![json!({ "role": "assistant" })];
+    for field in ["reasoning_content", "content"] {
+        deltas.extend(
+            pieces(string(&choice["message"][field])).iter().map(|piece| json!({ field: piece })),
+        );
+    }
+    for (index, call) in list(&choice["message"]["tool_calls"]).iter().enumerate() {
+        let function = json!({ "name": call["function"]["name"], "arguments": "" });
+        deltas.push(json!({ "tool_calls": [{ "index": index, "id": call["id"], "type": "function", "function": function }] }));
+        for piece in pieces(string(&call["function"]["arguments"])) {
+            deltas.push(
+                json!({ "tool_calls": [{ "index": index, "function": { "arguments": piece } }] }),
+            );
+        }
+    }
+    let chunk = |delta: &Value, reason: &Value| {
+        json!({
+            "id": whole["id"],
+            "object": "chat.completion.chunk",
+            "choices": [{ "index": 0, "delta": delta, "finish_reason": reason }],
+        })
+    };
+    let ending = [chunk(&json!({}), &choice["finish_reason"]), json!("[DONE]")];
+    deltas.iter().map(|delta| chunk(delta, &Value::Null)).chain(ending).collect()
+}

@@ -1,0 +1,173 @@
+//! The server's side of OpenAI Responses.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::play::{Answer, Returned, Seen};
+use super::rules::{self, Pending};
+use super::{Format, pieces};
+use crate::json::{list, string};
+
+pub(super) const FORMAT: Format = Format { read, whole, events };
+
+/// Stands in for encrypted reasoning. It is base64 for "scripted".
+const ENCRYPTED: &str = "c2NyaXB0ZWQ=";
+
+fn read(body: &Value) -> Result<Seen<'_>> {
+    let known = [
+        "model",
+        "input",
+        "instructions",
+        "tools",
+        "tool_choice",
+        "parallel_tool_calls",
+        "stream",
+        "store",
+        "include",
+        "reasoning",
+        "max_output_tokens",
+    ];
+    rules::only_fields(body, "the body", &known)?;
+    rules::text(body, "model")?;
+    let mut seen = Seen::default();
+    for tool in rules::optional_list(body, "tools")? {
+        rules::only_fields(
+            tool,
+            "a tool",
+            &["type", "name", "description", "parameters", "strict"],
+        )?;
+        ensure!(tool["type"] == "function", "a tool must have type function");
+        seen.tools.push(rules::openai_function(tool)?);
+    }
+    rules::tool_list(&seen.tools, 128)?;
+    if body["input"].is_string() {
+        return Ok(seen);
+    }
+    let items = rules::filled_list(body, "input")?;
+    let mut pending = Pending::default();
+    for (index, item) in items.iter().enumerate() {
+        // A turn is a run of the model's items.
+        if is_from_model(item) && !items[..index].last().is_some_and(is_from_model) {
+            pending.all_answered()?;
+            seen.turns += 1;
+        }
+        read_item(item, items.get(index + 1), &mut pending, &mut seen)
+            .with_context(|| format!("input[{index}]"))?;
+    }
+    pending.all_answered()?;
+    Ok(seen)
+}
+
+fn is_from_model(item: &Value) -> bool {
+    item["role"] == "assistant" || item["type"] == "function_call" || item["type"] == "reasoning"
+}
+
+fn read_item<'a>(
+    item: &'a Value,
+    next: Option<&Value>,
+    pending: &mut Pending<'a>,
+    seen: &mut Seen<'a>,
+) -> Result<()> {
+    match (item["type"].as_str().unwrap_or("message"), string(&item["role"])) {
+        ("message", "assistant") => drop(read_content(item, "content", "output_text")?),
+        ("message", "user" | "system" | "developer") => {
+            drop(read_content(item, "content", "input_text")?)
+        }
+        ("reasoning", _) => {
+            ensure!(
+                item["encrypted_content"] == ENCRYPTED,
+                "the encrypted content could not be verified"
+            );
+            ensure!(
+                next.is_some_and(|next| is_from_model(next) && next["id"].is_string()),
+                "a reasoning item was provided without its required following item"
+            );
+        }
+        ("function_call", _) => {
+            rules::word("the name", rules::text(item, "name")?, "_-", 64)?;
+            rules::text(item, "arguments")?;
+            let id = rules::text(item, "call_id")?;
+            ensure!((1..=64).contains(&id.len()), "a call_id must be 1 to 64 characters");
+            ensure!(
+                item.get("id").is_none_or(|id| string(id).starts_with("fc")),
+                "the id of a call must begin with fc"
+            );
+            pending.call(id)?;
+        }
+        ("function_call_output", _) => {
+            pending.answer(rules::text(item, "call_id")?)?;
+            seen.results.push(Returned::from_words(&read_content(item, "output", "input_text")?));
+        }
+        (kind, role) => bail!("there is no item of type {kind:?} and role {role:?}"),
+    }
+    Ok(())
+}
+
+fn read_content(item: &Value, field: &str, text_type: &str) -> Result<String> {
+    if !item[field].is_array() {
+        return rules::text(item, field).map(String::from);
+    }
+    let mut text = String::new();
+    for part in list(&item[field]) {
+        match string(&part["type"]) {
+            kind if kind == text_type => text.push_str(rules::text(part, "text")?),
+            "input_image" => rules::image_url(&part["image_url"])?,
+            other => bail!("a part of type {other:?} is not allowed here"),
+        }
+    }
+    Ok(text)
+}
+
+fn whole(answer: &Answer) -> Value {
+    let turn = answer.number;
+    let mut output = Vec::new();
+    if answer.thinking.is_some() {
+        output.push(json!({ "type": "reasoning", "id": format!("rs_{turn}"), "summary": [], "encrypted_content": ENCRYPTED }));
+    }
+    if !answer.text.is_empty() {
+        output.push(json!({
+            "type": "message",
+            "id": format!("msg_{turn}"),
+            "role": "assistant",
+            "status": "completed",
+            "content": [{ "type": "output_text", "text": answer.text, "annotations": [] }],
+        }));
+    }
+    output.extend(answer.calls.iter().map(|(number, call)| {
+        json!({
+            "type": "function_call",
+            "id": format!("fc_{number}"),
+            "call_id": format!("call_{number}"),
+            "name": call.name,
+            "arguments": call.arguments_text(),
+        })
+    }));
+    json!({ "id": format!("resp_{turn}"), "object": "response", "status": "completed", "output": output })
+}
+
+fn events(whole: &Value) -> Vec<Value> {
+    let started =
+        json!({ "id": whole["id"], "object": "response", "status": "in_progress", "output": [] });
+    let mut events = vec![json!({ "type": "response.created", "response": started })];
+    for (index, item) in list(&whole["output"]).iter().enumerate() {
+        let mut start = item.clone();
+        let (kind, text) = if item["type"] == "message" {
+            start["content"] = json!([]);
+            ("response.output_text.delta", &item["content"][0]["text"])
+        } else {
+            start.get_mut("arguments").into_iter().for_each(|arguments| *arguments = json!(""));
+            ("response.function_call_arguments.delta", &item["arguments"])
+        };
+        events.push(
+            json!({ "type": "response.output_item.added", "output_index": index, "item": start }),
+        );
+        for piece in pieces(string(text)) {
+            events.push(json!({ "type": kind, "item_id": item["id"], "output_index": index, "delta": piece }));
+        }
+        events.push(
+            json!({ "type": "response.output_item.done", "output_index": index, "item": item }),
+        );
+    }
+    events.push(json!({ "type": "response.completed", "response": whole }));
+    events
+}
