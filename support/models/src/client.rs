@@ -70,26 +70,14 @@ impl Client {
                 Err(failure) if reader.has_spoken() => return Err(failure),
                 Err(failure) => failure,
             };
-            // No API says whether a model can see, or still accepts an old signature. If we never
-            // tried without, one image in the history would end the conversation for good.
-            let (reason, wait) =
-                if failure.may_blame_thinking() && !outgoing.holds.thinking.is_empty() {
-                    leave.thinking.extend(outgoing.holds.thinking);
-                    (
-                        "the model refused its earlier thinking, so that is left out".into(),
-                        Duration::ZERO,
-                    )
-                } else if failure.may_blame_images() && !outgoing.holds.images.is_empty() {
-                    leave.images.extend(outgoing.holds.images);
-                    (
-                        "the model refused a request with images, so they are left out".into(),
-                        Duration::ZERO,
-                    )
-                } else {
-                    let reason = self.transport.explain(&Failure::Brief(failure.summary()));
+            let (reason, wait) = match leave_more(&mut leave, outgoing.holds, &failure) {
+                Some(reason) => (reason.into(), Duration::ZERO),
+                None => {
                     retries += 1;
+                    let reason = self.transport.explain(&Failure::Brief(failure.summary()));
                     (reason, retry::wait(failure, retries)?)
-                };
+                }
+            };
             (self.listener)(Progress::Retrying { reason: &reason, wait });
             tokio::time::sleep(wait).await;
         }
@@ -115,5 +103,22 @@ impl Client {
             (self.listener)(Progress::Text(&decoded.text));
         }
         Ok((Reply::new(decoded.text, decoded.calls), decoded.turn))
+    }
+}
+
+/// Leaves out what the vendor may have objected to, and says what that was.
+///
+/// No API says whether a model can see, or still accepts an old signature. If we never tried
+/// without them, one image in the history would end the conversation for good.
+fn leave_more(leave: &mut Leave, sent: Leave, failure: &Failure) -> Option<&'static str> {
+    let Failure::Rejected(rejection) = failure else { return None };
+    if rejection.may_blame_thinking() && !sent.thinking.is_empty() {
+        leave.thinking.extend(sent.thinking);
+        Some("the model refused its earlier thinking, so that is left out")
+    } else if rejection.may_blame_images() && !sent.images.is_empty() {
+        leave.images.extend(sent.images);
+        Some("the model refused a request with images, so they are left out")
+    } else {
+        None
     }
 }

@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
-
 use crate::adapters::{Adapter, Stop};
-use crate::json::string;
+use crate::rejection::Rejection;
 use crate::retry;
 
 /// How much of a server's words go into an error.
 const MAX_QUOTE_CHARS: usize = 500;
 
-const SHORTEN: &str = "Start a new conversation, use fewer tools, or choose a model with a larger \
-                       context (for a local model, raise its context length).";
+pub(crate) const SHORTEN: &str = "Start a new conversation, use fewer tools, or choose a model \
+    with a larger context (for a local model, raise its context length).";
 
 pub(crate) enum Failure {
     TooManyTools {
@@ -43,77 +41,6 @@ pub(crate) enum Failure {
     Brief(String),
 }
 
-/// An error in the vendor's own words.
-pub(crate) struct Rejection {
-    /// The HTTP status, or the nearest one for an error that came inside a reply.
-    pub(crate) status: u16,
-    pub(crate) message: String,
-    /// The message and the error's codes in lower case, to search in.
-    words: String,
-    pub(crate) retry_after: Option<Duration>,
-    pub(crate) should_retry: Option<bool>,
-}
-
-impl Rejection {
-    pub(crate) fn new(status: u16, body: &str) -> Self {
-        let parsed: Value = serde_json::from_str(body).unwrap_or_default();
-        let parsed = parsed.get(0).unwrap_or(&parsed);
-        let error = parsed.get("error").unwrap_or(parsed);
-        let message =
-            [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
-        let message = message.unwrap_or(body).to_owned();
-        let codes =
-            ["type", "code", "status", "param"].map(|field| string(&error[field])).join(" ");
-        let words = format!("{message} {codes}").to_lowercase();
-        Self { status, message, words, retry_after: retry::in_body(error), should_retry: None }
-    }
-
-    /// The error in a body or an event that came under status 200, if it holds one.
-    pub(crate) fn within(body: &Value) -> Option<Self> {
-        let error = &body["error"];
-        if !(error.is_object() || !string(error).is_empty() || body["type"] == "error") {
-            return None;
-        }
-        let mut rejection = Self::new(400, &body.to_string());
-        if let Some(status) = error["code"].as_u64().filter(|code| (400..600).contains(code)) {
-            rejection.status = status as u16;
-        } else if rejection.mentions(&["rate_limit"]) {
-            rejection.status = 429;
-        } else if rejection.mentions(&["overloaded", "server_error", "api_error"]) {
-            rejection.status = 500;
-        }
-        Some(rejection)
-    }
-
-    fn mentions(&self, any: &[&str]) -> bool {
-        any.iter().any(|word| self.words.contains(word))
-    }
-
-    fn is_about_key(&self) -> bool {
-        self.status == 401
-            || self.mentions(&["api key not valid", "api key expired", "authentication_error"])
-    }
-
-    pub(crate) fn is_about_length(&self) -> bool {
-        self.status == 413
-            || self.status != 429
-                && self.mentions(&[
-                    "prompt is too long",
-                    "context length",
-                    "context_length",
-                    "context size",
-                    "context_size",
-                    "context window",
-                    "context limit",
-                    "input token count",
-                ])
-    }
-
-    pub(crate) fn is_about_credit(&self) -> bool {
-        self.status == 402 || self.mentions(&["insufficient_quota", "credit balance"])
-    }
-}
-
 /// Where the request went, for the advice to name.
 pub(crate) struct Place<'a> {
     pub(crate) adapter: &'a Adapter,
@@ -127,7 +54,7 @@ pub(crate) struct Place<'a> {
 
 impl Place<'_> {
     /// A server's words as one short line, with no secret and no escape code.
-    fn quote(&self, words: &str) -> String {
+    pub(crate) fn quote(&self, words: &str) -> String {
         let words = self.secrets.iter().fold(words.to_owned(), |all, s| all.replace(s, "[hidden]"));
         let pieces = words.split(|c: char| c.is_whitespace() || c.is_control());
         let line = pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ");
@@ -147,28 +74,6 @@ impl Failure {
             Stop::Refused(why) => Some(Self::Refused(why)),
             Stop::Broken(why) => Some(Self::Broken(why)),
         }
-    }
-
-    /// Servers word this in too many ways to list, so any complaint about the body counts.
-    pub(crate) fn may_blame_images(&self) -> bool {
-        let Self::Rejected(rejection) = self else { return false };
-        let is_about_body =
-            matches!(rejection.status, 400 | 413 | 415 | 422) && !rejection.is_about_key();
-        is_about_body
-            || rejection.status != 429 && rejection.mentions(&["image", "vision", "multimodal"])
-    }
-
-    pub(crate) fn may_blame_thinking(&self) -> bool {
-        let Self::Rejected(rejection) = self else { return false };
-        matches!(rejection.status, 400 | 404 | 422)
-            && rejection.mentions(&[
-                "thinking",
-                "signature",
-                "encrypted",
-                "reasoning_content",
-                "'reasoning'",
-                "'rs_",
-            ])
     }
 
     /// What happened, for a failure that will be tried again.
@@ -194,7 +99,8 @@ impl Failure {
                 place.quote(why)
             ),
             Self::Dropped(why) => format!(
-                "the connection to {url} broke before any answer ({}). Check the server and {variable}.",
+                "the connection to {url} broke before any answer ({}). \
+                 Check the server and {variable}.",
                 place.quote(why)
             ),
             Self::Silent(limit) => format!(
@@ -207,7 +113,7 @@ impl Failure {
                  If you trust that address, put its base in {variable}.",
                 place.quote(target)
             ),
-            Self::Rejected(rejection) => explain_rejection(rejection, place),
+            Self::Rejected(rejection) => rejection.explain(place),
             Self::Repeated(last, tries) => format!("after {tries} tries, {}", last.explain(place)),
             Self::Postponed(failure, wait) => format!(
                 "the vendor asks for a wait of {} s, and the limit is {} s: {}",
@@ -225,10 +131,16 @@ impl Failure {
                  names the format that the server speaks. It began: {}",
                 place.quote(sample)
             ),
-            Self::CutOff => "the reply was cut off before its end, so none of its calls were run. Ask again.".into(),
-            Self::OutOfTokens => "the reply was cut off at the model's output token limit, so none of its \
-                                  calls were run. Ask for less at a time (for a local model, raise its context length)."
-                .into(),
+            Self::CutOff => {
+                "the reply was cut off before its end, so none of its calls were run. Ask again."
+                    .into()
+            }
+            Self::OutOfTokens => {
+                "the reply was cut off at the model's output token limit, so none of its \
+                                  calls were run. Ask for less at a time (for a local model, \
+                                  raise its context length)."
+                    .into()
+            }
             Self::OutOfContext => format!(
                 "the model's context filled up during its reply, so none of its calls were run. {SHORTEN}"
             ),
@@ -242,55 +154,5 @@ impl Failure {
             ),
             Self::Brief(words) => place.quote(words),
         }
-    }
-}
-
-fn explain_rejection(rejection: &Rejection, place: &Place<'_>) -> String {
-    let (url, variable, status) = (place.url, place.adapter.base_url_variable, rejection.status);
-    // The vendor's words are left out here, because they tend to repeat part of the key.
-    if rejection.is_about_key() {
-        return match place.key_variable {
-            Some(key) => format!(
-                "{url} did not accept the key in {key} (status {status}). Set it to a valid key."
-            ),
-            None => format!(
-                "{url} wants a key (status {status}). Set {}.",
-                place.adapter.key_variables()
-            ),
-        };
-    }
-    let (what, advice) = match status {
-        _ if rejection.is_about_length() => {
-            ("the conversation is too long for the model's context", SHORTEN.into())
-        }
-        _ if rejection.is_about_credit() => {
-            ("the account is out of credit", "Add some, or choose another model.".into())
-        }
-        400 if rejection.mentions(&["/v1/responses", "v1/responses"]) => {
-            ("this model needs OpenAI's newer format", "Use --model openai-responses:ID.".into())
-        }
-        400 if rejection.mentions(&["does not support tools", "--jinja"]) => {
-            ("this model cannot use tools", "Choose one that can.".into())
-        }
-        403 => (
-            "access was denied",
-            format!("Check that the key in {} may use this model.", place.adapter.key_variables()),
-        ),
-        404 | 405 => (
-            "there is no such model or address",
-            format!(
-                "Check the ID in --model (a local model must be pulled first), and that {variable} leads to {url} on purpose."
-            ),
-        ),
-        429 => (
-            "the vendor is limiting requests",
-            "Wait a little and ask again, or check your plan's limits.".into(),
-        ),
-        408 | 409 | 500.. => ("the server failed", "Ask again later.".into()),
-        _ => ("the request was refused", "Run again with --wire to see what was sent.".into()),
-    };
-    match place.quote(&rejection.message).as_str() {
-        "" => format!("{what} (status {status}). {advice}"),
-        words => format!("{what} (status {status}: {words}). {advice}"),
     }
 }

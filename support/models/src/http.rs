@@ -13,7 +13,8 @@ use tokio::time::timeout;
 
 use crate::adapters::Adapter;
 use crate::client::Transport;
-use crate::failure::{Failure, Place, Rejection};
+use crate::failure::{Failure, Place};
+use crate::rejection::Rejection;
 use crate::retry;
 use crate::stream::Reader;
 

@@ -2,6 +2,9 @@
 
 use serde_json::{Map, Value};
 
+/// Arguments are later put inside other JSON, which parsers stop reading at 128 levels.
+const MAX_ARGUMENT_DEPTH: usize = 100;
+
 /// The string, or an empty one.
 pub(crate) fn string(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
@@ -40,8 +43,8 @@ pub(crate) fn arguments(value: &Value) -> Value {
         Value::String(text) if text.trim().is_empty() => Map::new().into(),
         Value::String(text) => match serde_json::from_str(text) {
             Ok(Value::Null) => Map::new().into(),
-            Ok(parsed) => parsed,
-            Err(_) => value.clone(),
+            Ok(parsed) if !deeper_than(&parsed, MAX_ARGUMENT_DEPTH) => parsed,
+            _ => value.clone(),
         },
         Value::Null => Map::new().into(),
         _ => value.clone(),

@@ -10,23 +10,27 @@
 //! ```
 //!
 //! - `client.rs` is that diagram as code; `vendor.rs` names the formats.
-//! - Reaching a real model: `live.rs`, `http.rs`, `stream.rs`, `retry.rs`, `failure.rs`.
+//! - Reaching a real model: `live.rs`, `keys.rs`, `endpoint.rs`, `http.rs`, `stream.rs`.
+//! - When that goes wrong: `retry.rs`, `failure.rs`, `rejection.rs`.
 //! - Keeping every request acceptable: `outgoing.rs`, `repair.rs`, `ids.rs`, `seal.rs`,
 //!   `image.rs`, `name.rs`, `schema/`.
 //! - `scripted/` stands in for the vendors' servers, below the adapters.
 
 mod adapters;
 mod client;
+mod endpoint;
 mod failure;
 mod http;
 mod ids;
 mod image;
 mod json;
+mod keys;
 mod live;
 mod message;
 mod model;
 mod name;
 mod outgoing;
+mod rejection;
 mod repair;
 mod retry;
 mod schema;
@@ -35,7 +39,8 @@ mod seal;
 mod stream;
 mod vendor;
 
-pub use live::{KEY_VARIABLES, choices, live, live_with};
+pub use keys::KEY_VARIABLES;
+pub use live::{choices, live, live_with};
 pub use message::{Content, Message, Output, Reply, Status, ToolCall, ToolResult, ToolSpec};
 pub use model::{Listener, Model, Progress, Request, silent};
 pub use name::is_portable_name;

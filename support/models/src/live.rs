@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use reqwest::Url;
 use reqwest::header::{HeaderMap, HeaderValue};
 
 use crate::adapters::{ADAPTERS, Adapter};
 use crate::client::Client;
+use crate::endpoint::endpoint;
 use crate::http::{self, Http};
 use crate::{Listener, Model, retry};
 
@@ -18,39 +18,12 @@ const TIMEOUT_VARIABLE: &str = "AGENT_MODEL_TIMEOUT";
 /// word would garble their errors.
 const MIN_SECRET_LENGTH: usize = 8;
 
-/// Every variable that may hold a model's key. No tool or server should inherit them.
-pub const KEY_VARIABLES: &[&str] = &key_variables::<{ key_count() }>();
-
-const fn key_count() -> usize {
-    let (mut count, mut adapter) = (0, 0);
-    while adapter < ADAPTERS.len() {
-        count += ADAPTERS[adapter].keys.len();
-        adapter += 1;
-    }
-    count
-}
-
-/// Read from the adapters, so that a new vendor's key cannot be forgotten. (A `const fn` has no
-/// iterators.)
-const fn key_variables<const COUNT: usize>() -> [&'static str; COUNT] {
-    let (mut all, mut filled, mut adapter) = ([""; COUNT], 0, 0);
-    while adapter < ADAPTERS.len() {
-        let mut keys = ADAPTERS[adapter].keys;
-        while let [key, rest @ ..] = keys {
-            all[filled] = key.variable;
-            (keys, filled) = (rest, filled + 1);
-        }
-        adapter += 1;
-    }
-    all
-}
-
 /// The real models that `--model` can name, as indented lines of help text.
 pub fn choices() -> String {
     let lines = ADAPTERS.iter().map(|adapter| {
-        let Adapter { name, about, default_model, base_url_variable, .. } = adapter;
+        let Adapter { name, about, base_url_variable, .. } = adapter;
         let (choice, key) = (format!("{name}[:ID]"), adapter.key_variables());
-        format!("  {choice:<22} {about}\n{:25}default {default_model}; needs {key} or {base_url_variable}", "")
+        format!("  {choice:<22} {about}\n{:25}set {key}, or {base_url_variable}", "")
     });
     lines.collect::<Vec<_>>().join("\n")
 }
@@ -89,7 +62,7 @@ pub fn live_with(
     let key = adapter.keys.iter().find_map(|key| Some((key, variable(key.variable)?)));
     ensure!(
         key.is_some() || base_url.is_some(),
-        "{name} needs a key: set {}. For a server that needs none, such as Ollama, set {} instead",
+        "{name} needs a key: set {}. For a server that needs none, set {} instead",
         adapter.key_variables(),
         adapter.base_url_variable
     );
@@ -129,36 +102,4 @@ pub fn live_with(
         listener,
         leave: Default::default(),
     }))
-}
-
-/// Joins the base and the adapter's path. Vendors disagree on whether `/v1` belongs to the base,
-/// so people get it wrong both ways, and both ways are accepted.
-fn endpoint(adapter: &Adapter, base: &str, model: &str) -> Result<Url> {
-    let url = Url::parse(base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    // The value is not repeated: it may hold a password, or be a key in the wrong variable.
-    let mut url = url.with_context(|| {
-        let Adapter { base_url_variable, base_url, .. } = adapter;
-        format!(
-            "{base_url_variable} is not an http:// or https:// URL. It should look like {base_url}"
-        )
-    })?;
-    let (path, query) =
-        adapter.path.split_once('?').map_or((adapter.path, None), |(p, q)| (p, Some(q)));
-    let version = path.split_inclusive('/').take(2).collect::<String>();
-    let version = version.trim_end_matches('/');
-    let base_path = url.path().trim_end_matches('/');
-    let base_path = match base_path {
-        "" if adapter.base_url.ends_with("/v1") => "/v1",
-        _ if version.starts_with("/v1") => {
-            base_path.strip_suffix(path).or(base_path.strip_suffix(version)).unwrap_or(base_path)
-        }
-        _ => base_path.strip_suffix(path).unwrap_or(base_path),
-    };
-    let path = path.replace("{model}", model.strip_prefix("models/").unwrap_or(model));
-    url.set_path(&format!("{base_path}{path}"));
-    let query: Vec<_> = url.query().into_iter().chain(query).collect();
-    if !query.is_empty() {
-        url.set_query(Some(&query.join("&")));
-    }
-    Ok(url)
 }

@@ -11,7 +11,9 @@ use serde_json::{Value, json};
 use crate::adapters::Adapter;
 use crate::ids::{Answers, Ids};
 use crate::seal::{Fingerprint, Seal};
-use crate::{Content, Message, Output, Reply, Request, ToolCall, image, is_portable_name, name};
+use crate::{
+    Content, Message, Output, Reply, Request, ToolCall, ToolResult, image, is_portable_name, name,
+};
 
 // Vendors refuse blank text, so each kind of silence gets a few words.
 const NO_MESSAGE: &str = "(no message)";
@@ -58,7 +60,7 @@ impl Outgoing {
                     let mut answers = Answers::new(std::mem::take(results));
                     for (old_id, call_id) in asked {
                         let answer = answers.take(&old_id);
-                        results.extend(answer.map(|found| crate::ToolResult { call_id, ..found }));
+                        results.extend(answer.map(|found| ToolResult { call_id, ..found }));
                     }
                     results.extend(answers.rest());
                 }

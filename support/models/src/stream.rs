@@ -4,8 +4,9 @@
 use serde_json::Value;
 
 use crate::adapters::Adapter;
-use crate::failure::{Failure, Rejection};
+use crate::failure::Failure;
 use crate::json::list;
+use crate::rejection::Rejection;
 use crate::{Listener, Progress};
 
 /// For all the events of one reply. Each token costs some 300 bytes of wrapping, so this is room

@@ -17,7 +17,7 @@ pub(crate) const ADAPTER: Adapter = Adapter {
         Key { variable: "ANTHROPIC_API_KEY", header: "x-api-key", prefix: "" },
         Key::bearer("ANTHROPIC_AUTH_TOKEN"),
     ],
-    headers: &[("anthropic-version", "2023-06-01")],
+    headers: &[("anthropic-version", "2026-10-21")],
     // Anthropic states no limit. The model's context runs out first.
     max_tools: usize::MAX,
     image_types: &["image/png", "image/jpeg", "image/webp", "image/gif"],
@@ -147,7 +147,9 @@ fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
                 "signature_delta" => ("signature", &delta["signature"]),
                 _ => return absorbed,
             };
-            append(&mut block[field], string(piece));
+            if !string(piece).is_empty() {
+                append(&mut block[field], string(piece));
+            }
             absorbed.text.extend(delta["text"].as_str());
         }
         "content_block_stop" => {

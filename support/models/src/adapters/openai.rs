@@ -9,7 +9,7 @@ use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
 
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "openai",
-    about: "OpenAI Chat Completions; also Ollama, llama.cpp, OpenRouter, DeepSeek",
+    about: "OpenAI Chat Completions; also Ollama and many others",
     default_model: "gpt-5.4-mini",
     base_url: "https://api.openai.com/v1",
     base_url_variable: "OPENAI_BASE_URL",

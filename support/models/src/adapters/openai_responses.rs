@@ -27,12 +27,7 @@ pub(crate) const ADAPTER: Adapter = Adapter {
 fn encode(model: &str, request: Request<'_>) -> Value {
     // OpenAI would keep the history for us. We keep our own, so that it can move to another
     // vendor, and must then carry the model's reasoning too, which we get in encrypted form.
-    let mut body = json!({
-        "model": model,
-        "stream": true,
-        "store": false,
-        "include": ["reasoning.encrypted_content"],
-    });
+    let mut body = json!({ "model": model, "stream": true, "store": false });
     if !request.system.is_empty() {
         body["instructions"] = request.system.into();
     }
@@ -145,9 +140,9 @@ fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
         "response.completed" | "response.incomplete" | "response.failed" => {
             let items = body["output"].take();
             *body = object(&event["response"]);
-            // Some servers do not repeat the items.
-            if list(&body["output"]).is_empty() {
-                body["output"] = list(&items).into();
+            // These are the copies that OpenAI says to send back, and some servers send no other.
+            if !items.is_null() {
+                body["output"] = items;
             }
             absorbed.complete = true;
         }

@@ -1,8 +1,8 @@
 //! Tool schemas. A vendor that dislikes one tool's schema refuses the whole request, so a schema
 //! from outside is first rewritten into a form that they all take.
 //!
-//! The rewrite only ever loosens a schema. The tool still checks its own arguments, and the model
-//! learns of a mistake from the result.
+//! The result may say less than the original. The tool still checks its own arguments, and the
+//! model learns of a mistake from its result.
 
 mod inline;
 mod keywords;

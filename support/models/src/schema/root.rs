@@ -25,6 +25,7 @@ pub(super) fn flatten(schema: Schema) -> Result<Value> {
     let Arguments { forms, mut required, mut notes } = Arguments::of(&root);
     let mut properties = Schema::new();
     let mut has_odd_names = false;
+    let needed: HashSet<_> = required.iter().map(string).collect();
     for (name, forms) in forms {
         let schema = match distinct(list(&forms)).as_slice() {
             [only] => only.clone(),
@@ -34,7 +35,7 @@ pub(super) fn flatten(schema: Schema) -> Result<Value> {
             properties.insert(name, schema);
         } else {
             // Renaming it would break the call, and the model can send what is not declared.
-            let need = if required.contains(&json!(name)) { "Also requires" } else { "Also takes" };
+            let need = if needed.contains(name.as_str()) { "Also requires" } else { "Also takes" };
             notes.push(format!("{need} the argument {}: {schema}", json!(name)));
             has_odd_names = true;
         }

@@ -1,0 +1,35 @@
+//! Where a request goes. Vendors disagree on whether `/v1` belongs to the base URL, so people get
+//! it wrong both ways, and both ways are accepted.
+
+use anyhow::{Context, Result};
+use reqwest::Url;
+
+use crate::adapters::Adapter;
+
+pub(crate) fn endpoint(adapter: &Adapter, base: &str, model: &str) -> Result<Url> {
+    let url = Url::parse(base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    // The value is not repeated: it may hold a password, or be a key in the wrong variable.
+    let mut url = url.with_context(|| {
+        let Adapter { base_url_variable: variable, base_url, .. } = adapter;
+        format!("{variable} is not an http:// or https:// URL. It should look like {base_url}")
+    })?;
+    let (path, query) = adapter.path.split_once('?').unwrap_or((adapter.path, ""));
+
+    let start = match url.path().trim_end_matches('/') {
+        "" if adapter.base_url.ends_with("/v1") => "/v1",
+        given => without_overlap(given, path),
+    };
+    let path = path.replace("{model}", model.strip_prefix("models/").unwrap_or(model));
+    url.set_path(&format!("{start}{path}"));
+    if !query.is_empty() {
+        let both = url.query().map_or(query.into(), |given| format!("{given}&{query}"));
+        url.set_query(Some(&both));
+    }
+    Ok(url)
+}
+
+/// `given`, less any segments at its end that `path` starts with.
+fn without_overlap<'a>(given: &'a str, path: &str) -> &'a str {
+    let mut ends = path.match_indices('/').skip(1).map(|(end, _)| end).chain([path.len()]);
+    ends.find_map(|end| given.strip_suffix(&path[..end])).unwrap_or(given)
+}

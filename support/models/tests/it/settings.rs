@@ -1,0 +1,119 @@
+//! From `--model` and variables to an address and headers.
+
+use models::{KEY_VARIABLES, Script, Vendor, live_with, silent};
+
+use crate::sample::{stream, user};
+use crate::server::{Answer, KEY, Server, ask};
+
+/// The request line and headers that are sent. `{url}` in a variable is the server's address.
+async fn head(choice: &str, variables: &[(&str, &str)]) -> String {
+    let server = Server::start([Answer::new(400, "")]).await;
+    let values: Vec<_> =
+        variables.iter().map(|(_, value)| value.replace("{url}", &server.url)).collect();
+    let variables: Vec<_> =
+        variables.iter().zip(&values).map(|((name, _), value)| (*name, value.as_str())).collect();
+    ask(&*server.model_with(choice, &variables), &[user("Go.")]).await.unwrap_err();
+    server.requests().remove(0).0
+}
+
+#[tokio::test]
+async fn each_vendor_gets_its_own_path_and_key_header() {
+    for (choice, path, header) in [
+        ("anthropic", "/v1/messages", "x-api-key:"),
+        ("openai", "/v1/chat/completions", "authorization: Bearer"),
+        ("gemini:models/g", "/v1beta/models/g:streamGenerateContent?alt=sse", "x-goog-api-key:"),
+        ("openai-responses", "/v1/responses", "authorization: Bearer"),
+    ] {
+        let head = head(choice, &[]).await;
+        assert!(head.starts_with(&format!("POST {path} ")), "{head}");
+        assert!(head.contains(&format!("{header} {KEY}\r\n")), "{head}");
+    }
+    let head =
+        head("anthropic", &[("ANTHROPIC_API_KEY", ""), ("ANTHROPIC_AUTH_TOKEN", " token\n")]).await;
+    assert!(
+        head.contains("authorization: Bearer token\r\n") && head.contains("anthropic-version: ")
+    );
+}
+
+#[tokio::test]
+async fn a_base_url_works_with_or_without_its_version() {
+    for (choice, variable, base, path) in [
+        ("openai", "OPENAI_BASE_URL", "{url}/v1/", "/v1/chat/completions"),
+        ("openai", "OPENAI_BASE_URL", "{url}/v1/chat/completions", "/v1/chat/completions"),
+        ("openai", "OPENAI_BASE_URL", "{url}/api/v4?a=1", "/api/v4/chat/completions?a=1"),
+        ("anthropic", "ANTHROPIC_BASE_URL", "{url}/v1", "/v1/messages"),
+        ("anthropic", "ANTHROPIC_BASE_URL", "{url}/proxy", "/proxy/v1/messages"),
+        (
+            "gemini:g",
+            "GOOGLE_GEMINI_BASE_URL",
+            "{url}/v1beta?a=1",
+            "/v1beta/models/g:streamGenerateContent?a=1&alt=sse",
+        ),
+    ] {
+        let head = head(choice, &[(variable, base)]).await;
+        assert!(head.starts_with(&format!("POST {path} ")), "{head}");
+    }
+}
+
+#[tokio::test]
+async fn a_custom_base_url_needs_no_key_and_a_model_id_may_hold_a_colon() {
+    let server = Server::start([Answer::new(401, "")]).await;
+    let model = server.model_with("openai:qwen3:4b", &[("OPENAI_API_KEY", "")]);
+    let error = ask(&*model, &[user("Go.")]).await.unwrap_err().to_string();
+    let (head, body) = server.requests().remove(0);
+    assert!(!head.contains("authorization"));
+    assert_eq!(body["model"], "qwen3:4b");
+    assert!(error.ends_with("wants a key (status 401). Set OPENAI_API_KEY."), "{error}");
+}
+
+#[test]
+fn a_setting_that_cannot_work_is_refused_before_any_request() {
+    let key = ("OPENAI_API_KEY", KEY);
+    let cases: [(&str, &[(&str, &str)]); 7] = [
+        ("gemini", &[]),
+        ("openai", &[("OPENAI_API_KEY", " ")]),
+        ("gpt-5", &[]),
+        ("openai:", &[key]),
+        ("openai", &[("OPENAI_API_KEY", "“curly-quoted”")]),
+        ("openai", &[("OPENAI_BASE_URL", "localhost:11434")]),
+        ("openai", &[key, ("AGENT_MODEL_TIMEOUT", "soon")]),
+    ];
+    let errors = cases.map(|(choice, variables)| {
+        let variable =
+            |name: &str| Some(variables.iter().find(|(each, _)| *each == name)?.1.into());
+        live_with(choice, variable, silent()).err().unwrap().to_string()
+    });
+    insta::assert_snapshot!("wrong_settings", errors.join("\n"));
+}
+
+#[test]
+fn every_variable_that_holds_a_key_is_listed_and_offered() {
+    for name in [
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_AUTH_TOKEN",
+        "OPENAI_API_KEY",
+        "GOOGLE_API_KEY",
+        "GEMINI_API_KEY",
+    ] {
+        assert!(KEY_VARIABLES.contains(&name) && models::choices().contains(name), "{name}");
+    }
+}
+
+/// Proxy variables belong to the whole process, so this test runs itself again in a new one.
+#[tokio::test]
+async fn a_local_model_is_not_reached_through_the_proxy() {
+    if std::env::var_os("BEHIND_TEST_PROXY").is_some() {
+        let server =
+            Server::start([Answer::ok(stream(Vendor::OpenAi, Script::new().say("Fine.")))]).await;
+        return assert_eq!(server.ask(Vendor::OpenAi).await.unwrap().text, "Fine.");
+    }
+    let proxy = Server::start([Answer::new(400, "this is the proxy")]).await;
+    let child = tokio::process::Command::new(std::env::current_exe().unwrap())
+        .arg("a_local_model_is_not_reached_through_the_proxy")
+        .envs(["HTTP_PROXY", "http_proxy", "BEHIND_TEST_PROXY"].map(|name| (name, &proxy.url)))
+        .env_remove("NO_PROXY")
+        .env_remove("no_proxy")
+        .output();
+    let report = String::from_utf8(child.await.unwrap().stdout).unwrap();
+    assert!(report.contains("1 passed") && proxy.requests().is_empty(), "{report}");
+}
