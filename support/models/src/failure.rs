@@ -142,10 +142,12 @@ impl Failure {
                     .into()
             }
             Self::OutOfContext => format!(
-                "the model's context filled up during its reply, so none of its calls were run. {SHORTEN}"
+                "the model's context filled up during its reply, so none of its calls were run. \
+                 {SHORTEN}"
             ),
             Self::Refused(why) => format!(
-                "the model refused to answer ({}). Reword the request, or start a new conversation.",
+                "the model refused to answer ({}). \
+                 Reword the request, or start a new conversation.",
                 if why.is_empty() { "no reason given".into() } else { place.quote(why) }
             ),
             Self::Broken(why) => format!(

@@ -99,7 +99,8 @@ impl Rejection {
         if self.is_about_key() {
             return match place.key_variable {
                 Some(key) => format!(
-                    "{url} did not accept the key in {key} (status {status}). Set it to a valid key."
+                    "{url} did not accept the key in {key} (status {status}). \
+                     Set it to a valid key."
                 ),
                 None => format!(
                     "{url} wants a key (status {status}). Set {}.",

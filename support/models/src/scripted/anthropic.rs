@@ -168,7 +168,8 @@ fn whole(answer: &Answer) -> Value {
         content.push(json!({ "type": "text", "text": answer.text }));
     }
     content.extend(answer.calls.iter().map(|(number, call)| {
-        json!({ "type": "tool_use", "id": format!("toolu_{number}"), "name": call.name, "input": call.arguments })
+        let id = format!("toolu_{number}");
+        json!({ "type": "tool_use", "id": id, "name": call.name, "input": call.arguments })
     }));
     json!({
         "id": format!("msg_{}", answer.number),
@@ -180,7 +181,11 @@ fn whole(answer: &Answer) -> Value {
 }
 
 fn events(whole: &Value) -> Vec<Value> {
-    let message = json!({ "id": whole["id"], "type": "message", "role": "assistant", "content": [], "stop_reason": null });
+    // Anthropic's own client fails on a stream with no token counts.
+    let usage = json!({ "input_tokens": 0, "output_tokens": 0 });
+    let mut message = json!({ "id": whole["id"], "type": "message", "role": "assistant" });
+    (message["content"], message["stop_reason"]) = (json!([]), Value::Null);
+    message["usage"] = usage.clone();
     let mut events =
         vec![json!({ "type": "message_start", "message": message }), json!({ "type": "ping" })];
     for (index, block) in list(&whole["content"]).iter().enumerate() {
@@ -205,8 +210,8 @@ fn events(whole: &Value) -> Vec<Value> {
         );
         events.push(json!({ "type": "content_block_stop", "index": index }));
     }
-    events
-        .push(json!({ "type": "message_delta", "delta": { "stop_reason": whole["stop_reason"] } }));
+    let delta = json!({ "stop_reason": whole["stop_reason"] });
+    events.push(json!({ "type": "message_delta", "delta": delta, "usage": usage }));
     events.push(json!({ "type": "message_stop" }));
     events
 }

@@ -170,12 +170,16 @@ fn whole(answer: &Answer) -> Value {
         }
         parts.push(part);
     }
-    json!({ "candidates": [{ "content": { "role": "model", "parts": parts }, "finishReason": "STOP" }] })
+    let content = json!({ "role": "model", "parts": parts });
+    json!({ "candidates": [{ "content": content, "finishReason": "STOP" }] })
 }
 
 fn events(whole: &Value) -> Vec<Value> {
     let candidate = &whole["candidates"][0];
-    let chunk = |part: Value| json!({ "candidates": [{ "content": { "role": "model", "parts": [part] } }] });
+    let chunk = |part: Value| {
+        let content = json!({ "role": "model", "parts": [part] });
+        json!({ "candidates": [{ "content": content }] })
+    };
     let mut events = Vec::new();
     for part in list(&candidate["content"]["parts"]) {
         match part["text"].as_str().filter(|_| part["thought"] != true) {

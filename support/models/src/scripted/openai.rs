@@ -124,7 +124,9 @@ fn events(whole: &Value) -> Vec<Value> {
     }
     for (index, call) in list(&choice["message"]["tool_calls"]).iter().enumerate() {
         let function = json!({ "name": call["function"]["name"], "arguments": "" });
-        deltas.push(json!({ "tool_calls": [{ "index": index, "id": call["id"], "type": "function", "function": function }] }));
+        let start =
+            json!({ "index": index, "id": call["id"], "type": "function", "function": function });
+        deltas.push(json!({ "tool_calls": [start] }));
         for piece in pieces(string(&call["function"]["arguments"])) {
             deltas.push(
                 json!({ "tool_calls": [{ "index": index, "function": { "arguments": piece } }] }),

@@ -122,7 +122,12 @@ fn whole(answer: &Answer) -> Value {
     let turn = answer.number;
     let mut output = Vec::new();
     if answer.thinking.is_some() {
-        output.push(json!({ "type": "reasoning", "id": format!("rs_{turn}"), "summary": [], "encrypted_content": ENCRYPTED }));
+        output.push(json!({
+            "type": "reasoning",
+            "id": format!("rs_{turn}"),
+            "summary": [],
+            "encrypted_content": ENCRYPTED,
+        }));
     }
     if !answer.text.is_empty() {
         output.push(json!({
@@ -142,7 +147,8 @@ fn whole(answer: &Answer) -> Value {
             "arguments": call.arguments_text(),
         })
     }));
-    json!({ "id": format!("resp_{turn}"), "object": "response", "status": "completed", "output": output })
+    let id = format!("resp_{turn}");
+    json!({ "id": id, "object": "response", "status": "completed", "output": output })
 }
 
 fn events(whole: &Value) -> Vec<Value> {
@@ -151,22 +157,29 @@ fn events(whole: &Value) -> Vec<Value> {
     let mut events = vec![json!({ "type": "response.created", "response": started })];
     for (index, item) in list(&whole["output"]).iter().enumerate() {
         let mut start = item.clone();
-        let (kind, text) = if item["type"] == "message" {
+        let mut middle = Vec::new();
+        if item["type"] == "message" {
             start["content"] = json!([]);
-            ("response.output_text.delta", &item["content"][0]["text"])
-        } else {
-            start.get_mut("arguments").into_iter().for_each(|arguments| *arguments = json!(""));
-            ("response.function_call_arguments.delta", &item["arguments"])
-        };
-        events.push(
-            json!({ "type": "response.output_item.added", "output_index": index, "item": start }),
-        );
-        for piece in pieces(string(text)) {
-            events.push(json!({ "type": kind, "item_id": item["id"], "output_index": index, "delta": piece }));
+            let part = json!({ "type": "output_text", "text": "", "annotations": [] });
+            middle.push(json!({ "type": "response.content_part.added", "part": part }));
+            for piece in pieces(string(&item["content"][0]["text"])) {
+                middle.push(json!({ "type": "response.output_text.delta", "delta": piece }));
+            }
+            middle.iter_mut().for_each(|event| event["content_index"] = json!(0));
+        } else if item["type"] == "function_call" {
+            start["arguments"] = json!("");
+            for piece in pieces(string(&item["arguments"])) {
+                let kind = "response.function_call_arguments.delta";
+                middle.push(json!({ "type": kind, "delta": piece }));
+            }
         }
-        events.push(
-            json!({ "type": "response.output_item.done", "output_index": index, "item": item }),
-        );
+        middle.iter_mut().for_each(|event| event["item_id"] = item["id"].clone());
+        let added = json!({ "type": "response.output_item.added", "item": start });
+        let done = json!({ "type": "response.output_item.done", "item": item });
+        for mut event in [added].into_iter().chain(middle).chain([done]) {
+            event["output_index"] = index.into();
+            events.push(event);
+        }
     }
     events.push(json!({ "type": "response.completed", "response": whole }));
     events

@@ -124,7 +124,8 @@ fn fill(template: &str, results: &[Returned]) -> Result<String> {
         };
         let Some(result) = number.checked_sub(1).and_then(|index| results.get(index)) else {
             bail!(
-                "the script uses {{{{{name}}}}}, but the number of tool results in the request is {}",
+                "the script uses {{{{{name}}}}}, \
+                 but the number of tool results in the request is {}",
                 results.len()
             );
         };

@@ -184,10 +184,17 @@ async fn live_through(steps: Vec<Step>) {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
-    fn any_interrupted_history_is_valid_for_every_vendor(steps in prop::collection::vec(any_step(), 1..12)) {
-        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(live_through(steps));
+    fn any_interrupted_history_is_valid_for_every_vendor(
+        steps in prop::collection::vec(any_step(), 1..12),
+    ) {
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        runtime.block_on(live_through(steps));
     }
 }

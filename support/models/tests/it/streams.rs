@@ -99,7 +99,10 @@ async fn a_reply_that_never_ends_is_stopped_at_a_limit() {
 
 #[tokio::test]
 async fn two_calls_are_told_apart_however_a_server_numbers_them() {
-    let piece = |index: Value, id: Value, name: Value, arguments: Value| json!({ "index": index, "id": id, "function": { "name": name, "arguments": arguments } });
+    let piece = |index: Value, id: Value, name: Value, arguments: Value| {
+        let function = json!({ "name": name, "arguments": arguments });
+        json!({ "index": index, "id": id, "function": function })
+    };
     let (a, b) = (r#"{"n":1}"#, r#"{"n":2}"#);
     for fragments in [
         // Interleaved.
