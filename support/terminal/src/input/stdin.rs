@@ -1,0 +1,253 @@
+//! The one owner of stdin.
+//!
+//! A blocking read cannot be called off. So one thread does the reading, a line at a time and only
+//! when asked. If whoever asked has given up, the line goes to whoever asks next, and is not lost.
+
+use std::{
+    io::{self, BufRead, IsTerminal, Read},
+    sync::{LazyLock, mpsc},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use rustyline::{DefaultEditor, error::ReadlineError};
+use tokio::sync::{Mutex, MutexGuard, mpsc::UnboundedReceiver};
+
+use super::device;
+use crate::{
+    gutter::Gutter,
+    interrupt,
+    screen::{Stream, screen},
+    spinner,
+    transcript::transcript,
+};
+
+/// More than any model takes in one request.
+const MAX_LINE_BYTES: u64 = 16 << 20;
+
+static READER: LazyLock<Mutex<Reader>> = LazyLock::new(|| Mutex::new(Reader::start()));
+
+pub(crate) enum Line {
+    Text(String),
+    /// Ctrl-C in the line editor, which hears it as a key and not as a signal.
+    CtrlC,
+    End,
+}
+
+/// The right to read stdin. On a terminal, other output waits until this is dropped.
+pub(crate) struct Stdin {
+    reader: MutexGuard<'static, Reader>,
+    /// A prompt is showing, with the cursor after it.
+    prompting: bool,
+}
+
+impl Stdin {
+    /// Whether a person types the input, and sees the prompts.
+    pub(crate) fn is_interactive() -> bool {
+        io::stdin().is_terminal() && Stream::Stderr.is_terminal()
+    }
+
+    /// Waits for whoever is reading now to finish.
+    pub(crate) async fn borrow() -> Self {
+        let reader = READER.lock().await;
+        if Self::is_interactive() {
+            transcript().settle();
+            screen().open_prompt();
+        }
+        Self { reader, prompting: false }
+    }
+
+    /// The next line: edited behind `gutter` on a terminal, and as it comes from a pipe.
+    pub(crate) async fn line(&mut self, gutter: Gutter) -> Result<Line> {
+        if !Self::is_interactive() {
+            return self.reader.read(None).await;
+        }
+        let prompt = gutter.first() + " ";
+        if device::terminal_is_dumb() {
+            self.show(&prompt);
+            let line = self.typed_line().await;
+            return self.entered(line, false);
+        }
+        device::remember_mode();
+        self.prompting = true;
+        let line = self.reader.read(Some(prompt)).await;
+        self.entered(line, true)
+    }
+
+    /// The answer to a question. Only what is typed after `text` has been shown counts.
+    pub(crate) async fn answer(&mut self, text: &str) -> Option<String> {
+        // A line that was finished for an earlier, abandoned prompt is not an answer to this one.
+        self.reader.set_aside_finished_line();
+        let line = self.fresh_line(text).await;
+        match self.entered(line, false) {
+            Ok(Line::Text(text)) => Some(text),
+            Ok(Line::CtrlC) => {
+                interrupt::ctrl_c();
+                None
+            }
+            Ok(Line::End) | Err(_) => None,
+        }
+    }
+
+    #[cfg(unix)]
+    async fn fresh_line(&mut self, text: &str) -> Result<Line> {
+        if self.reader.busy {
+            // An abandoned editor still has the keyboard, and may hold half a line.
+            self.show("\nA question is waiting. Press Enter to see it.");
+            let line = self.reader.finish().await?;
+            self.reader.set_aside = Some(Ok(line));
+        }
+        // Before, in case the answer is quick. After, in case a long question was slow to show.
+        device::discard_keys();
+        let (question, prompt) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
+        self.show(question);
+        device::discard_keys();
+        self.show(prompt);
+        self.typed_line().await
+    }
+
+    /// Emptying a console's queue takes `unsafe`. But a line typed ahead arrives at once, and one
+    /// typed by a person who has read the question does not.
+    #[cfg(not(unix))]
+    async fn fresh_line(&mut self, text: &str) -> Result<Line> {
+        self.show(text);
+        loop {
+            let asked = std::time::Instant::now();
+            self.reader.request(None);
+            let line = self.reader.finish().await?;
+            if asked.elapsed().as_millis() > 200 || !matches!(line, Line::Text(_)) {
+                return Ok(line);
+            }
+        }
+    }
+
+    async fn typed_line(&mut self) -> Result<Line> {
+        #[cfg(unix)]
+        return Ok(device::typed_line().await?.map_or(Line::End, |bytes| decode(&bytes)));
+        #[cfg(not(unix))]
+        return self.reader.read(None).await;
+    }
+
+    fn show(&mut self, text: &str) {
+        self.prompting = true;
+        screen().write_now(Stream::Stderr, text);
+    }
+
+    fn entered(&mut self, line: Result<Line>, edited: bool) -> Result<Line> {
+        self.prompting = false;
+        if edited || matches!(line, Ok(Line::Text(_))) {
+            screen().line_was_entered();
+        } else {
+            screen().write_now(Stream::Stderr, "\n");
+        }
+        line
+    }
+}
+
+impl Drop for Stdin {
+    fn drop(&mut self) {
+        if self.prompting {
+            // Half an answer to a question that is gone must not start the next line.
+            #[cfg(unix)]
+            device::discard_keys();
+            screen().write_now(Stream::Stderr, "\n");
+        }
+        spinner::restart_clocks();
+        screen().close_prompt();
+    }
+}
+
+/// This side of the reading thread.
+struct Reader {
+    /// A prompt asks for an edited line, and `None` for a plain one.
+    requests: mpsc::Sender<Option<String>>,
+    lines: UnboundedReceiver<Result<Line>>,
+    /// The thread has been asked for a line that nobody has taken yet.
+    busy: bool,
+    set_aside: Option<Result<Line>>,
+}
+
+impl Reader {
+    fn start() -> Self {
+        let (requests, asked) = mpsc::channel::<Option<String>>();
+        let (deliver, lines) = tokio::sync::mpsc::unbounded_channel();
+        std::thread::spawn(move || {
+            let mut editor = None;
+            for prompt in asked {
+                let _ = deliver.send(match prompt {
+                    Some(prompt) => edited_line(&mut editor, &prompt),
+                    None => plain_line(),
+                });
+            }
+        });
+        Self { requests, lines, busy: false, set_aside: None }
+    }
+
+    async fn read(&mut self, prompt: Option<String>) -> Result<Line> {
+        if let Some(line) = self.set_aside.take() {
+            return line;
+        }
+        self.request(prompt);
+        self.finish().await
+    }
+
+    fn request(&mut self, prompt: Option<String>) {
+        if !std::mem::replace(&mut self.busy, true) {
+            let _ = self.requests.send(prompt);
+        }
+    }
+
+    async fn finish(&mut self) -> Result<Line> {
+        let line = self.lines.recv().await;
+        self.busy = false;
+        line.unwrap_or(Ok(Line::End))
+    }
+
+    fn set_aside_finished_line(&mut self) {
+        if let Ok(line) = self.lines.try_recv() {
+            (self.busy, self.set_aside) = (false, Some(line));
+        }
+    }
+}
+
+fn edited_line(editor: &mut Option<DefaultEditor>, prompt: &str) -> Result<Line> {
+    let editor = match editor {
+        Some(editor) => editor,
+        None => editor.insert(device::editor().context("cannot start the line editor")?),
+    };
+    let plain = anstream::adapter::strip_str(prompt).to_string();
+    let coloured = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+    loop {
+        return match editor.readline(&(plain.as_str(), if coloured { prompt } else { &plain })) {
+            Ok(line) => {
+                let _ = editor.add_history_entry(&line);
+                Ok(Line::Text(line))
+            }
+            Err(ReadlineError::Interrupted) => Ok(Line::CtrlC),
+            Err(ReadlineError::Eof) => Ok(Line::End),
+            // A key that is not UTF-8 costs the line, not the chat.
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => continue,
+            Err(error) => bail!("cannot read from the terminal: {error}"),
+        };
+    }
+}
+
+fn plain_line() -> Result<Line> {
+    let mut bytes = Vec::new();
+    let mut stdin = io::stdin().lock().take(MAX_LINE_BYTES + 1);
+    stdin.read_until(b'\n', &mut bytes).context("cannot read stdin")?;
+    ensure!(
+        bytes.len() as u64 <= MAX_LINE_BYTES,
+        "a line on stdin is over the limit of {} MiB. Save it in a file for the model to read",
+        MAX_LINE_BYTES >> 20
+    );
+    ensure!(
+        !bytes.starts_with(&[0xff, 0xfe]) && !bytes.starts_with(&[0xfe, 0xff]),
+        "the text on stdin is UTF-16. Save it as UTF-8, and try again"
+    );
+    Ok(if bytes.is_empty() { Line::End } else { decode(&bytes) })
+}
+
+fn decode(bytes: &[u8]) -> Line {
+    let text = String::from_utf8_lossy(bytes);
+    Line::Text(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+}

@@ -1,0 +1,131 @@
+//! A program's life: the runtime, the ways out, and the exit status.
+
+use std::{error::Error, fmt, io, process::ExitCode, time::Duration};
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::{
+    Flags, Interrupted, event,
+    gutter::{BAD, paint},
+    input,
+    interrupt::Signals,
+    screen::{Stream, screen},
+    spinner,
+    text::{clean, secrets, wrap::wrap},
+    trace,
+    transcript::transcript,
+};
+
+/// Long enough for a file write to finish. A thread that is reading stdin never would.
+const LAST_WRITES: Duration = Duration::from_millis(500);
+
+/// Runs `job` with the screen switched on, writes the trace, and gives the exit status:
+/// 0 done, 1 failed, 2 wrong usage or unreadable config, 130 interrupted.
+///
+/// A signal to stop drops `job` where it stands, so its destructors clean up.
+pub fn run(flags: &Flags, job: impl Future<Output = Result<()>>) -> ExitCode {
+    secrets::keep_environment_secrets();
+    event::switch_on(flags);
+    if let Some(path) = &flags.trace
+        && let Err(error) = trace::begin(path)
+    {
+        return complain(&usage(error));
+    }
+
+    let _panic = AfterPanic;
+    let outcome = drive(job);
+    tidy_up();
+    let outcome = outcome.and_then(|()| match screen().stdout_failure() {
+        // A closed pipe is a reader, such as `head`, that has seen enough.
+        Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(anyhow!("cannot write to stdout: {error}"))
+        }
+        _ => Ok(()),
+    });
+
+    let status = outcome.as_ref().err().map(complain);
+    let traced = trace::finish(outcome.err().map(|error| format!("{error:#}")).as_deref());
+    let trace_status = traced.as_ref().err().map(complain);
+    status.or(trace_status).unwrap_or(ExitCode::SUCCESS)
+}
+
+fn drive(job: impl Future<Output = Result<()>>) -> Result<()> {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    let runtime = builder.enable_all().build().context("cannot start the async runtime")?;
+    // On the heap: the main thread's stack is small on Windows, and a debug build's future is not.
+    let job = Box::pin(job);
+    let outcome = runtime.block_on(async {
+        let mut signals = Signals::listen().context("cannot listen for Ctrl-C")?;
+        tokio::select! {
+            biased;
+            () = signals.told_to_stop() => Err(Interrupted.into()),
+            outcome = job => outcome,
+        }
+    });
+    runtime.shutdown_timeout(LAST_WRITES);
+    outcome
+}
+
+fn tidy_up() {
+    input::restore_terminal();
+    screen().close_prompt();
+    transcript().settle();
+    spinner::stop_all();
+}
+
+/// An exercise that is not solved yet panics. The trace then shows how far the run got.
+struct AfterPanic;
+
+impl Drop for AfterPanic {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            tidy_up();
+            if let Err(error) = trace::finish(Some("the program panicked")) {
+                complain(&error);
+            }
+        }
+    }
+}
+
+fn complain(error: &anyhow::Error) -> ExitCode {
+    let message = clean(&format!("{error:#}"));
+    let on_terminal = Stream::Stderr.is_terminal();
+    if error.is::<Interrupted>() || error.chain().any(|cause| cause.is::<Interrupted>()) {
+        let past_the_echo = if on_terminal { "\r" } else { "" };
+        screen().write(Stream::Stderr, &format!("{past_the_echo}{Interrupted}\n"));
+        return ExitCode::from(130);
+    }
+
+    // Later lines are indented, so that a server's words cannot pass for a line of the transcript.
+    let indent = " ".repeat("error: ".len());
+    let rows = if on_terminal {
+        wrap(&message, Stream::Stderr.width() - indent.len())
+    } else {
+        message.lines().map(str::to_owned).collect()
+    };
+    let message = rows.join(&format!("\n{indent}")).replace(&format!("\n{indent}\n"), "\n\n");
+    screen().write(Stream::Stderr, &format!("{} {message}\n", paint(BAD.bold(), "error:")));
+
+    let is_usage = error.chain().any(|cause| cause.is::<Usage>());
+    ExitCode::from(if is_usage { 2 } else { 1 })
+}
+
+/// Marks `error` as wrong usage, for which [`run`] exits with 2. Its message stays the same.
+pub fn usage(error: impl Into<anyhow::Error>) -> anyhow::Error {
+    Usage(error.into()).into()
+}
+
+#[derive(Debug)]
+struct Usage(anyhow::Error);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0)
+    }
+}
+
+impl Error for Usage {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.0.source()
+    }
+}

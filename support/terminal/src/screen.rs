@@ -1,0 +1,141 @@
+//! The one place that writes to stdout and stderr.
+//!
+//! All writing holds one lock. That keeps the spinner, a streaming answer and an open prompt from
+//! landing on the same line.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    sync::{LazyLock, Mutex, MutexGuard},
+};
+
+use crate::{
+    gutter::{DIM, paint},
+    input, lock,
+    text::wrap,
+};
+
+/// The width of anything piped, so that a snapshot is the same on every machine.
+pub(crate) const PAGE_WIDTH: usize = 88;
+
+static SCREEN: LazyLock<Mutex<Screen>> = LazyLock::new(Mutex::default);
+
+pub(crate) fn screen() -> MutexGuard<'static, Screen> {
+    lock(&SCREEN)
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Stream {
+    Stdout,
+    #[default]
+    Stderr,
+}
+
+impl Stream {
+    pub(crate) fn is_terminal(self) -> bool {
+        match self {
+            Self::Stdout => io::stdout().is_terminal(),
+            Self::Stderr => io::stderr().is_terminal(),
+        }
+    }
+
+    pub(crate) fn width(self) -> usize {
+        let size = self.is_terminal().then(input::terminal_size).flatten();
+        size.map_or(PAGE_WIDTH, |(columns, _)| columns.clamp(20, 100))
+    }
+
+    /// `anstream` leaves out the colours when piped or under `NO_COLOR`.
+    fn write(self, text: &str) -> io::Result<()> {
+        let mut stream: Box<dyn Write> = match self {
+            Self::Stdout => Box::new(anstream::stdout().lock()),
+            Self::Stderr => Box::new(anstream::stderr().lock()),
+        };
+        stream.write_all(text.as_bytes())?;
+        stream.flush()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Screen {
+    /// Columns that the spinner has drawn on.
+    spun: usize,
+    mid_line: bool,
+    /// Line breaks at the end of what was written, or `None` at the top.
+    newlines: Option<usize>,
+    /// While a prompt is open, all other output waits here.
+    held: Option<Vec<(Stream, String)>>,
+    stdout_failure: Option<io::Error>,
+}
+
+impl Screen {
+    /// Writes text that is already clean.
+    pub(crate) fn write(&mut self, stream: Stream, text: &str) {
+        match &mut self.held {
+            Some(held) => held.push((stream, text.to_owned())),
+            None => self.write_now(stream, text),
+        }
+    }
+
+    /// Writes even while a prompt is open. Only the prompt's owner may.
+    pub(crate) fn write_now(&mut self, stream: Stream, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        self.clear_spinner();
+        let body = text.trim_end_matches('\n');
+        let before = if body.is_empty() { self.newlines.unwrap_or(0) } else { 0 };
+        self.newlines = Some(before + text.len() - body.len());
+        self.mid_line = !text.ends_with('\n');
+        if let Err(error) = stream.write(text)
+            && stream == Stream::Stdout
+        {
+            self.stdout_failure.get_or_insert(error);
+        }
+    }
+
+    /// Leaves one blank line, however often it is asked.
+    pub(crate) fn gap(&mut self, stream: Stream) {
+        let missing = self.newlines.map_or(0, |newlines| 2usize.saturating_sub(newlines));
+        self.write(stream, &"\n".repeat(missing));
+    }
+
+    pub(crate) fn open_prompt(&mut self) {
+        self.clear_spinner();
+        self.held.get_or_insert_default();
+    }
+
+    /// The user pressed Enter, so the terminal has begun a new line by itself.
+    pub(crate) fn line_was_entered(&mut self) {
+        (self.mid_line, self.newlines) = (false, Some(1));
+    }
+
+    pub(crate) fn close_prompt(&mut self) {
+        for (stream, text) in self.held.take().unwrap_or_default() {
+            self.write_now(stream, &text);
+        }
+    }
+
+    /// Draws on the current line, unless something else is using it.
+    pub(crate) fn draw_spinner(&mut self, text: &str) {
+        if self.mid_line || self.held.is_some() {
+            return;
+        }
+        let row = wrap::chop(text, Stream::Stderr.width() - 1).swap_remove(0);
+        let padded = wrap::pad(&row, self.spun);
+        let _ = Stream::Stderr.write(&format!("\r{}", paint(DIM, &padded)));
+        self.spun = wrap::width(&padded);
+    }
+
+    /// Spaces, not an escape code, so that this works under `NO_COLOR` too.
+    pub(crate) fn clear_spinner(&mut self) {
+        if self.spun > 0 {
+            // Two more for the `^C` that the terminal may have echoed.
+            let blank = " ".repeat((self.spun + 2).min(Stream::Stderr.width() - 1));
+            let _ = Stream::Stderr.write(&format!("\r{blank}\r"));
+            self.spun = 0;
+        }
+    }
+
+    pub(crate) fn stdout_failure(&self) -> Option<&io::Error> {
+        self.stdout_failure.as_ref()
+    }
+}

@@ -1,0 +1,83 @@
+//! Shows that the program is waiting, on a terminal only.
+
+use std::{
+    fmt::Display,
+    sync::{
+        Mutex, Once,
+        atomic::{AtomicU64, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    event, input, lock,
+    screen::{Stream, screen},
+    text::clean_line,
+};
+
+const FRAMES: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
+const TICK: Duration = Duration::from_millis(100);
+
+/// A shorter wait than this would only flicker.
+const DELAY: Duration = Duration::from_millis(200);
+
+struct Wait {
+    id: u64,
+    label: String,
+    since: Instant,
+}
+
+static WAITS: Mutex<Vec<Wait>> = Mutex::new(Vec::new());
+
+/// Spins until it is dropped.
+#[must_use = "the spinner stops when this is dropped"]
+pub struct Spinner {
+    id: u64,
+}
+
+/// Shows a spinner beside `label`. Of several at once, the newest is shown.
+pub fn waiting(label: impl Display) -> Spinner {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    static THREAD: Once = Once::new();
+
+    let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+    if event::is_on() && Stream::Stderr.is_terminal() && !input::terminal_is_dumb() {
+        let label = clean_line(&label.to_string());
+        lock(&WAITS).push(Wait { id, label, since: Instant::now() });
+        // A thread, not a task: it must turn even while the runtime's one thread is busy.
+        THREAD.call_once(|| drop(thread::Builder::new().spawn(spin)));
+    }
+    Spinner { id }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        lock(&WAITS).retain(|wait| wait.id != self.id);
+        screen().clear_spinner();
+    }
+}
+
+fn spin() {
+    for frame in FRAMES.iter().cycle() {
+        thread::sleep(TICK);
+        // Held while drawing, so that a spinner which has been dropped is not drawn again.
+        let waits = lock(&WAITS);
+        if let Some(wait) = waits.last().filter(|wait| wait.since.elapsed() >= DELAY) {
+            let seconds = wait.since.elapsed().as_secs();
+            let time = if seconds >= 3 { format!(" ({seconds} s)") } else { String::new() };
+            screen().draw_spinner(&format!("{frame:>9} {}{time}", wait.label));
+        }
+    }
+}
+
+/// Time spent on a question to the user is not time spent waiting for a tool.
+pub(crate) fn restart_clocks() {
+    lock(&WAITS).iter_mut().for_each(|wait| wait.since = Instant::now());
+}
+
+/// Stops them all, also those that a panic has left behind.
+pub(crate) fn stop_all() {
+    lock(&WAITS).clear();
+    screen().clear_spinner();
+}

@@ -1,0 +1,281 @@
+//! Turns what happens into the steps of a sequence diagram.
+
+use std::collections::HashMap;
+
+use models::{Message, Output, Reply, Request, Status, ToolCall};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::store::{Id, Store};
+use crate::{Event, text::count};
+
+/// Serializes as the data of the page. All text is in the store, which masks it.
+#[derive(Serialize)]
+pub(crate) struct Recorder {
+    version: u32,
+    title: Id,
+    intro: Option<Id>,
+    /// False in the page that is written before the run.
+    finished: bool,
+    steps: Vec<Step>,
+    nodes: Store,
+    #[serde(skip)]
+    now: Now,
+}
+
+/// Where the run stands.
+#[derive(Default)]
+struct Now {
+    history: Option<Id>,
+    /// A prompt's step. Only the next request shows which conversation it belongs to.
+    prompt: Option<usize>,
+    /// The step of the latest request, and the body that has come back for it.
+    request: Option<usize>,
+    received: Option<Id>,
+    turn: Option<OpenTurn>,
+    /// JSON-RPC requests with no response yet, by server, direction and id.
+    unanswered: HashMap<(String, bool, String), (usize, String)>,
+}
+
+/// A reply whose calls are being answered.
+struct OpenTurn {
+    history: Id,
+    /// Each call's id and its result, in the order asked.
+    results: Vec<(String, Option<Id>)>,
+}
+
+/// What a reply needs to know about its request.
+#[derive(Clone, Copy)]
+pub(crate) struct Asked {
+    step: usize,
+    history: Id,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Heading,
+    Exhibit,
+    Prompt,
+    Request,
+    Reply,
+    Answer,
+    Call,
+    Check,
+    Decision,
+    Result,
+    ToServer,
+    FromServer,
+    Note,
+    Warning,
+    Failure,
+}
+
+#[derive(Serialize)]
+struct Step {
+    kind: Kind,
+    label: Id,
+    /// The model's or the server's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    party: Option<Id>,
+    /// Words for people: a prompt, the gate's reason, a tool's output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Id>,
+    /// The host's own shape.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    payload: Option<Id>,
+    /// What really travelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wire: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<Id>,
+    /// The step that this one answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answers: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    good: Option<bool>,
+}
+
+impl Recorder {
+    pub(super) fn new() -> Self {
+        let mut nodes = Store::default();
+        let program = std::env::current_exe().unwrap_or_default();
+        let title = nodes.text(&program.file_stem().unwrap_or_default().to_string_lossy());
+        let (steps, now) = (Vec::new(), Now::default());
+        Self { version: 1, title, intro: None, finished: false, steps, nodes, now }
+    }
+
+    pub(crate) fn title(&mut self, title: &str, intro: &str) {
+        (self.title, self.intro) = (self.nodes.text(title), Some(self.nodes.text(intro)));
+    }
+
+    pub(crate) fn heading(&mut self, title: &str, text: &str) {
+        self.now.history = None;
+        self.words(Kind::Heading, title, text);
+    }
+
+    pub(crate) fn exhibit(&mut self, label: &str, block: &str) {
+        self.words(Kind::Exhibit, label, block);
+    }
+
+    pub(super) fn end(&mut self, failure: Option<&str>) {
+        self.finished = true;
+        if let Some(failure) = failure {
+            self.words(Kind::Failure, failure, failure).good = Some(false);
+        }
+    }
+
+    pub(crate) fn event(&mut self, event: Event<'_>) {
+        match event {
+            Event::Prompt(text) => {
+                self.now.prompt = Some(self.steps.len());
+                self.words(Kind::Prompt, text, text);
+            }
+            Event::Call(call) => self.call(Kind::Call, &call.name, call),
+            Event::Result { call, output } => self.result(call, output),
+            Event::Decision { call, allowed, reason } => {
+                let check = self.steps.len();
+                self.call(Kind::Check, &format!("may {} run?", call.name), call);
+                let label = format!("{}: {reason}", if allowed { "allowed" } else { "refused" });
+                let payload = self.steps[check].payload;
+                let step = self.words(Kind::Decision, &label, reason);
+                (step.payload, step.answers, step.good) = (payload, Some(check), Some(allowed));
+            }
+            Event::Frame { server, outgoing, message } => self.frame(server, outgoing, message),
+            Event::Warning(text) => self.words(Kind::Warning, text, text).good = Some(false),
+            Event::Note(text) => _ = self.words(Kind::Note, text, text),
+        }
+    }
+
+    pub(crate) fn request(&mut self, model: &str, request: Request<'_>) -> Asked {
+        let messages: Vec<Id> = request.messages.iter().map(|each| self.message(each)).collect();
+        let history = self.nodes.list(&messages);
+        (self.now.history, self.now.received) = (Some(history), None);
+        if let Some(prompt) = self.now.prompt.take() {
+            self.steps[prompt].history = Some(history);
+        }
+
+        let (system, tools) =
+            (self.nodes.text(request.system), self.nodes.serialized(&request.tools));
+        let payload =
+            self.nodes.object(&[("system", system), ("tools", tools), ("messages", history)]);
+        let label =
+            format!("{}, {}", count(messages.len(), "message"), count(request.tools.len(), "tool"));
+        let (index, model) = (self.steps.len(), self.nodes.text(model));
+        let step = self.step(Kind::Request, &label);
+        (step.party, step.payload) = (Some(model), Some(payload));
+        self.now.request = Some(index);
+        Asked { step: index, history }
+    }
+
+    pub(crate) fn sent(&mut self, body: &Value) {
+        if let Some(request) = self.now.request {
+            self.steps[request].wire = Some(self.nodes.value(body));
+        }
+    }
+
+    pub(crate) fn received(&mut self, body: &Value) {
+        self.now.received = Some(self.nodes.value(body));
+    }
+
+    pub(crate) fn reply(&mut self, asked: Asked, reply: &Reply) {
+        let message = self.message(&Message::Assistant(reply.clone()));
+        let history = self.nodes.push(asked.history, message);
+        let results = reply.calls.iter().map(|call| (call.id.clone(), None)).collect();
+        (self.now.history, self.now.turn) = (Some(history), Some(OpenTurn { history, results }));
+
+        let names: Vec<&str> = reply.calls.iter().map(|call| call.name.as_str()).collect();
+        let label = if names.is_empty() {
+            "final answer".to_owned()
+        } else {
+            format!("asks for {}", names.join(", "))
+        };
+        let (model, wire) = (self.steps[asked.step].party, self.now.received.take());
+        let step = self.words(Kind::Reply, &label, &reply.text);
+        (step.party, step.payload, step.wire) = (model, Some(message), wire);
+        step.answers = Some(asked.step);
+        if names.is_empty() {
+            self.words(Kind::Answer, &reply.text, &reply.text);
+        }
+    }
+
+    fn call(&mut self, kind: Kind, label: &str, call: &ToolCall) {
+        let payload = self.nodes.serialized(call);
+        self.step(kind, label).payload = Some(payload);
+    }
+
+    fn result(&mut self, call: &ToolCall, output: &Output) {
+        let result = self.nodes.serialized(&call.answer(output.clone()));
+        if let Some(turn) = &mut self.now.turn
+            && let Some((_, slot)) =
+                turn.results.iter_mut().find(|(id, slot)| *id == call.id && slot.is_none())
+        {
+            *slot = Some(result);
+            let so_far: Vec<Id> = turn.results.iter().filter_map(|(_, slot)| *slot).collect();
+            let so_far = self.nodes.list(&so_far);
+            let message = self.nodes.object(&[("results", so_far)]);
+            self.now.history = Some(self.nodes.push(turn.history, message));
+        }
+        let label = format!("{}: {}", call.name, output.status);
+        let step = self.words(Kind::Result, &label, &output.text());
+        (step.payload, step.good) = (Some(result), Some(output.status == Status::Ok));
+    }
+
+    /// A response names no method, so it borrows the label of the request that has its id.
+    fn frame(&mut self, server: &str, outgoing: bool, message: &Value) {
+        let key = |outgoing: bool| (server.to_owned(), outgoing, message["id"].to_string());
+        let failed = message.get("error").is_some() || message["result"]["isError"] == true;
+        let (label, answers) = if let Some(method) = message["method"].as_str() {
+            let subject = message["params"]["name"].as_str().or(message["params"]["uri"].as_str());
+            let label = subject.map_or(method.to_owned(), |subject| format!("{method} {subject}"));
+            if message.get("id").is_some() {
+                self.now.unanswered.insert(key(outgoing), (self.steps.len(), label.clone()));
+            }
+            (label, None)
+        } else {
+            let outcome = if failed { "error" } else { "result" };
+            match self.now.unanswered.remove(&key(!outgoing)) {
+                Some((request, label)) => (format!("{outcome} of {label}"), Some(request)),
+                None => (format!("{outcome} of no known request"), None),
+            }
+        };
+        let (server, wire) = (self.nodes.text(server), self.nodes.value(message));
+        let step = self.step(if outgoing { Kind::ToServer } else { Kind::FromServer }, &label);
+        (step.party, step.wire, step.answers) = (Some(server), Some(wire), answers);
+        step.good = failed.then_some(false);
+    }
+
+    /// Without the vendor's own copy of a reply, which the wire bodies already show.
+    fn message(&mut self, message: &Message) -> Id {
+        match message {
+            Message::Assistant(reply) => {
+                let plain = Reply::new(reply.text.clone(), reply.calls.clone());
+                self.nodes.serialized(&Message::Assistant(plain))
+            }
+            other => self.nodes.serialized(other),
+        }
+    }
+
+    fn words(&mut self, kind: Kind, label: &str, text: &str) -> &mut Step {
+        let text = (!text.is_empty()).then(|| self.nodes.text(text));
+        let step = self.step(kind, label);
+        step.text = text;
+        step
+    }
+
+    fn step(&mut self, kind: Kind, label: &str) -> &mut Step {
+        let index = self.steps.len();
+        self.steps.push(Step {
+            kind,
+            label: self.nodes.text(label),
+            history: self.now.history,
+            party: None,
+            text: None,
+            payload: None,
+            wire: None,
+            answers: None,
+            good: None,
+        });
+        &mut self.steps[index]
+    }
+}
