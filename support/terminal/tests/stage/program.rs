@@ -1,0 +1,176 @@
+//! A small host that plays one scene, for the tests to watch.
+
+use std::{process::ExitCode, time::Duration};
+
+use anyhow::{Result, anyhow, bail};
+use clap::Parser;
+use models::{Message, Model, Output, Request, Script, Status, ToolSpec, Vendor};
+use serde_json::json;
+use terminal::{Cell, Event, Flags, Grid, Input, Interrupted, Scratch, Story, Turn};
+
+#[derive(Parser)]
+struct Stage {
+    scene: String,
+    #[arg(default_value = "")]
+    text: String,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+fn main() -> ExitCode {
+    let stage = Stage::parse();
+    terminal::run(&stage.flags, play(&stage))
+}
+
+async fn play(Stage { scene, text, flags }: &Stage) -> Result<()> {
+    match scene.as_str() {
+        "story" => story().await?,
+        "ask" => {
+            flags.workspace()?;
+            terminal::print_answer(&task(&*flags.model()?, &mut Vec::new(), text).await?);
+        }
+        "echo" => {
+            let script = Script::new().call("echo", json!({"text": text})).say("{{1}}");
+            let model = terminal::scripted(Vendor::OpenAi, script);
+            terminal::print_answer(&task(&*model, &mut Vec::new(), text).await?);
+        }
+        "long" => {
+            let turns = 0..text.parse::<usize>()?;
+            let script = turns.fold(Script::new(), |script, turn| {
+                script.call("echo", json!({"text": format!("turn {turn} {}", "word ".repeat(40))}))
+            });
+            let model = terminal::scripted(Vendor::Anthropic, script.say("Done."));
+            task(&*model, &mut Vec::new(), "Go on.").await?;
+        }
+        "chat" => {
+            let mut input = Input::new();
+            while let Some(line) = input.next().await? {
+                terminal::print(format_args!("heard {line:?}"));
+            }
+        }
+        "impatient" => {
+            let mut input = Input::new();
+            let gave_up = tokio::time::timeout(Duration::ZERO, input.next()).await.is_err();
+            terminal::print(format_args!("gave up: {gave_up}"));
+            terminal::print(format_args!("heard {:?}", input.next().await?));
+        }
+        "question" => {
+            let mut input = Input::new();
+            while input.next().await?.is_some() {
+                let _turn = Turn::begin();
+                let choices = [('y', "yes"), ('n', "no")];
+                let answer = terminal::choose("Run this?", text, &choices).await;
+                terminal::print(format_args!("chose {answer:?}"));
+            }
+        }
+        "wait" => {
+            let scratch = Scratch::with_files(&[("a/b.txt", "text")])?;
+            let turn = (text == "in a turn").then(Turn::begin);
+            let _spinner = terminal::waiting("waiting for a signal");
+            terminal::print_json(scratch.path());
+            if let Some(turn) = &turn {
+                turn.stop().cancelled().await;
+                terminal::print("the turn stopped");
+            }
+            std::future::pending::<()>().await;
+        }
+        "json" => terminal::print_json(text),
+        "flood" => (0..100_000).for_each(terminal::print),
+        "late-secret" => {
+            frame("vault", false, json!({"method": "notifications/message", "params": {text: text}}));
+            terminal::keep_secret(text);
+            bail!("the vault said {text}");
+        }
+        "fail" => bail!("{text}"),
+        "misuse" => return Err(terminal::usage(anyhow!("cause").context("wrong")).context("outer")),
+        "stopped" => return Err(anyhow!(Interrupted).context("while working")),
+        "panic" => {
+            terminal::note("so far, so good");
+            todo!("an exercise")
+        }
+        other => bail!("no scene is called {other}"),
+    }
+    Ok(())
+}
+
+async fn story() -> Result<()> {
+    let scratch = Scratch::with_files(&[])?;
+    let story = Story::begin(
+        "A day at the stage",
+        "This introduction is long enough that it has to be wrapped, and it names `some code` too.",
+    );
+    story.step("Two calls", "The gate allows one and refuses the other.");
+    let listing = format!("{}/notes.txt\n2\n3\n4\n5\n6\n7\n8", scratch.path().display());
+    let script = Script::new()
+        .call("echo", json!({"text": listing}))
+        .and_call("erase", json!({}))
+        .say("The second call was answered with: {{2}}");
+    task(&*terminal::scripted(Vendor::Anthropic, script), &mut Vec::new(), "Tidy up.").await?;
+
+    story.step("Another conversation", "");
+    let model = terminal::scripted(Vendor::Gemini, Script::new().say("Hello."));
+    task(&*model, &mut Vec::new(), "Hello?").await?;
+    {
+        let _quiet = terminal::quietly();
+        task(&*model, &mut Vec::new(), "Nobody sees this.").await?;
+    }
+
+    story.step("Things to look at", "Blocks, columns and a grid.");
+    story.show("notes.txt", "one\n\n  two\n");
+    let shape = json!({"name": "echo", "parameters": {"type": "object", "required": ["text"]}});
+    story.columns(&[("left", shape.to_string()), ("right", "short".to_owned())]);
+    let broken = || Cell::Failed("the adapter dropped the result".into());
+    let grid = Grid {
+        title: "Every pair".into(),
+        columns: vec!["anthropic".into(), "openai".into()],
+        rows: vec![
+            ("echo".into(), vec![Cell::Passed, broken()]),
+            ("bash".into(), vec![Cell::Skipped("no bash here".into()), broken()]),
+        ],
+    };
+    grid.draw();
+    story.end("The end.");
+    Ok(())
+}
+
+/// The loop, with one tool on an imagined server, and a gate that refuses any other.
+async fn task(model: &dyn Model, messages: &mut Vec<Message>, prompt: &str) -> Result<String> {
+    let tools = [ToolSpec {
+        name: "echo".into(),
+        description: "Gives back its text.".into(),
+        input_schema: json!({
+            "type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]
+        }),
+    }];
+    terminal::report(Event::Prompt(prompt));
+    messages.push(Message::User(prompt.into()));
+    loop {
+        let reply = model.reply(Request { system: "Be brief.", messages, tools: &tools }).await?;
+        messages.push(Message::Assistant(reply.clone()));
+        if reply.calls.is_empty() {
+            return Ok(reply.text);
+        }
+        let mut results = Vec::new();
+        for call in &reply.calls {
+            let allowed = call.name == "echo";
+            let reason = if allowed { "it changes nothing" } else { "only echo may run" };
+            terminal::report(Event::Decision { call, allowed, reason });
+            let output = if allowed {
+                let (id, text) = (messages.len(), call.arguments["text"].as_str().unwrap_or(""));
+                let params = json!({"name": "echo", "arguments": call.arguments});
+                frame("parrot", true, json!({"id": id, "method": "tools/call", "params": params}));
+                frame("parrot", false, json!({"id": id, "result": {"text": text, "n": u64::MAX}}));
+                Output::ok(text)
+            } else {
+                Output::new(Status::Denied, "Refused.")
+            };
+            terminal::report(Event::Result { call, output: &output });
+            results.push(call.answer(output));
+        }
+        messages.push(Message::Results(results));
+    }
+}
+
+fn frame(server: &str, outgoing: bool, message: serde_json::Value) {
+    terminal::report(Event::Frame { server, outgoing, message: &message });
+}
