@@ -1,0 +1,143 @@
+//! What counts as JSON here: the standard, plus comments and trailing commas.
+//!
+//! Anything else would be a guess at what was meant, so it is an error. The parser's own words
+//! ("unexpected token") rarely help, so the usual slips are named instead.
+
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, ScannerOptions};
+
+pub(crate) const MAX_FILE_BYTES: u64 = 32 * 1024 * 1024;
+const MAX_DEPTH: usize = 64;
+const MAX_VALUES: usize = 500_000;
+
+pub(crate) const OPTIONS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(crate) const BACKSLASH_ADVICE: &str =
+    r"in a Windows path, double each backslash (C:\\tools) or use slashes (C:/tools)";
+
+/// What is wrong, and at which byte.
+pub(crate) struct Slip {
+    pub(crate) offset: usize,
+    pub(crate) message: String,
+}
+
+/// The file's one value, or `None` if it has only blanks and comments.
+pub(crate) fn parse(text: &str) -> Result<Option<jsonc_parser::ast::Value<'_>>, Slip> {
+    check_tokens(text)?;
+    match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS) {
+        Ok(parsed) => Ok(parsed.value),
+        Err(error) => Err(explain(text, &error)),
+    }
+}
+
+/// A pass that builds nothing, so that a file over a limit is refused before it costs memory.
+fn check_tokens(text: &str) -> Result<(), Slip> {
+    let options = ScannerOptions {
+        allow_single_quoted_strings: false,
+        allow_extended_string_escapes: false,
+        ..ScannerOptions::default()
+    };
+    let mut scanner = Scanner::new(text, &options);
+    let (mut depth, mut values) = (0_usize, 0);
+    // An error ends this pass; the parser will meet it too.
+    while let Ok(Some(token)) = scanner.scan() {
+        let offset = scanner.token_start();
+        let slip = |message| Err(Slip { offset, message });
+        match token {
+            Token::OpenBrace | Token::OpenBracket => (depth, values) = (depth + 1, values + 1),
+            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
+            Token::Comma => values += 1,
+            // The parser would read on to the next quote, and complain about something after it.
+            Token::String(_) if text[offset..scanner.token_end()].contains(['\n', '\r']) => {
+                return Err(curly_quote(text, offset).unwrap_or_else(|| unclosed(text, offset)));
+            }
+            Token::Word(_) => break,
+            _ => {}
+        }
+        if depth > MAX_DEPTH {
+            return slip(format!("the nesting is deeper than the limit of {MAX_DEPTH} levels"));
+        }
+        if values > MAX_VALUES {
+            return slip(format!("the file is over the limit of {MAX_VALUES} values"));
+        }
+    }
+    Ok(())
+}
+
+fn explain(text: &str, error: &ParseError) -> Slip {
+    use ParseErrorKind as Kind;
+    let offset = text.floor_char_boundary(error.range().start);
+    let rest = &text[offset..];
+    if !matches!(error.kind(), Kind::String(_))
+        && let Some(slip) = curly_quote(text, offset)
+    {
+        return slip;
+    }
+    let message = match error.kind() {
+        Kind::String(ParseStringErrorKind::UnterminatedStringLiteral) => {
+            return curly_quote(text, offset).unwrap_or_else(|| unclosed(text, offset));
+        }
+        Kind::String(ParseStringErrorKind::InvalidUnicodeEscapeSequence(_)) => {
+            "this \\u escape is only half of a character; remove it".into()
+        }
+        Kind::String(_) => format!("this backslash starts no JSON escape; {BACKSLASH_ADVICE}"),
+        _ if rest.starts_with("<<<<<<<") => "this is a merge conflict; resolve it first".into(),
+        _ if rest.starts_with("```") => "this is a Markdown fence, not JSON; remove it".into(),
+        _ if rest.starts_with('#') => "a comment starts with //, not #".into(),
+        Kind::SingleQuotedStringsNotAllowed => "JSON needs double quotes, not single ones".into(),
+        Kind::ExpectedComma => "a comma is missing here".into(),
+        Kind::ExpectedStringObjectProperty => "a key must be in double quotes".into(),
+        Kind::ExpectedColonAfterObjectKey => "a colon must follow the key".into(),
+        Kind::UnterminatedObject => "this { is never closed; is the file cut short?".into(),
+        Kind::UnterminatedArray => "this [ is never closed; is the file cut short?".into(),
+        Kind::UnexpectedWord => {
+            "this is not a JSON value; put text in double quotes, and write true, false and null \
+             in lower case"
+                .into()
+        }
+        Kind::MultipleRootJsonValues => {
+            "there is more after the JSON ends; the whole file must be inside one pair of braces"
+                .into()
+        }
+        other => format!("this is not valid JSON: {}", other.to_string().to_lowercase()),
+    };
+    Slip { offset, message }
+}
+
+fn unclosed(text: &str, offset: usize) -> Slip {
+    let mut message = "a string on this line has no closing quote".to_owned();
+    if line_around(text, offset).1.contains("\\\"") {
+        message += &format!("; {BACKSLASH_ADVICE}");
+    }
+    Slip { offset, message }
+}
+
+/// Word processors and chat programs swap `"` for quotes that look almost the same.
+fn curly_quote(text: &str, offset: usize) -> Option<Slip> {
+    let (start, line) = line_around(text, offset);
+    // Inside a sentence they are fine. Beside JSON's punctuation they were meant as quotes.
+    let (index, _) = line.match_indices(['“', '”', '„', '‘', '’']).find(|(index, quote)| {
+        let before = line[..*index].trim_end().chars().next_back();
+        let after = line[index + quote.len()..].trim_start().chars().next();
+        before.is_none_or(|c| "{[:,".contains(c)) || after.is_none_or(|c| "}]:,".contains(c))
+    })?;
+    let offset = start + index;
+    Some(Slip { offset, message: "this is a curly quote; JSON needs the plain one (\")".into() })
+}
+
+fn line_around(text: &str, offset: usize) -> (usize, &str) {
+    let start = text[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+    (start, text[start..].split(['\n', '\r']).next().unwrap_or_default())
+}

@@ -1,0 +1,141 @@
+//! The one expander, for every field of every file.
+//!
+//! It moves through the text once, and never looks at what it has put in. A password that happens
+//! to hold `${HOME}` stays as it is, and a value cannot smuggle in a reference to another secret.
+
+use std::collections::BTreeSet;
+use std::path::is_separator;
+
+use serde_json::Value;
+
+use super::secrets::Secrets;
+use super::variables::PLUGIN_DATA;
+use crate::Variables;
+use crate::json::error::quoted;
+
+/// How deep defaults may nest: `${A:-${B:-c}}` is two.
+const MAX_NESTING: usize = 8;
+/// What variables may add to one entry. No system would start a command with more.
+const MAX_EXPANDED_BYTES: usize = 1024 * 1024;
+
+pub(super) struct Expander<'a> {
+    variables: &'a Variables,
+    /// Names that stay as written when we have no value, because the server has one.
+    pub(super) left_to_server: BTreeSet<String>,
+    pub(super) secrets: Secrets,
+    added_bytes: usize,
+}
+
+impl<'a> Expander<'a> {
+    pub(super) fn new(variables: &'a Variables) -> Self {
+        Self {
+            variables,
+            left_to_server: BTreeSet::new(),
+            secrets: Secrets::default(),
+            added_bytes: 0,
+        }
+    }
+
+    /// `text` with its variables and a leading `~` replaced, or which variable has no value.
+    pub(super) fn expand(&mut self, text: &str) -> Result<String, String> {
+        self.expand_nested(text, 0)
+    }
+
+    fn expand_nested(&mut self, text: &str, depth: usize) -> Result<String, String> {
+        if depth > MAX_NESTING {
+            return Err(format!("defaults nest deeper than the limit of {MAX_NESTING}"));
+        }
+        let mut expanded = String::new();
+        let mut rest = text;
+        if let Some(after) = text.strip_prefix('~')
+            && after.chars().next().is_none_or(is_separator)
+            && let Some(home) = self.variables.get("userHome")
+        {
+            (expanded, rest) = (home, after);
+        }
+        while let Some((before, after)) = rest.split_once("${") {
+            let Some(end) = closing_brace(after) else { break };
+            let inside = &after[..end];
+            let value = if before.ends_with('$') { None } else { self.resolve(inside, depth)? };
+            expanded += before.strip_suffix('$').unwrap_or(before);
+            expanded += &value.unwrap_or_else(|| format!("${{{inside}}}"));
+            rest = &after[end + 1..];
+        }
+        Ok(expanded + rest)
+    }
+
+    /// The value of what is between the braces. `None` if it is not ours, like a shell's `${1}`.
+    fn resolve(&mut self, inside: &str, depth: usize) -> Result<Option<String>, String> {
+        let (reference, default) = match inside.split_once(":-") {
+            Some((reference, default)) => (reference, Some(default)),
+            None => (inside, None),
+        };
+        let input = reference.strip_prefix("input:").or(reference.strip_prefix("user_config."));
+        let name = match input {
+            Some(id) => variable_for_input(id),
+            None => reference.strip_prefix("env:").unwrap_or(reference).to_owned(),
+        };
+        if ["command:", "config:", "workspaceFolder:"].iter().any(|kind| name.starts_with(kind)) {
+            return Err(format!("only VS Code knows {}; write its value", quoted(&[name])));
+        }
+        if !is_name(&name) {
+            return Ok(None);
+        }
+
+        let declared = input.and_then(|id| self.variables.inputs.get(id)).unwrap_or(&Value::Null);
+        let value = self.variables.get(&name).or(declared["default"].as_str().map(str::to_owned));
+        let value = match (value, default) {
+            (Some(value), None) => value,
+            (Some(value), Some(_)) if !value.is_empty() => value,
+            (_, Some(default)) => self.expand_nested(default, depth + 1)?,
+            (None, None) if self.left_to_server.contains(&name) => return Ok(None),
+            (None, None) => return Err(unset(&name, input)),
+        };
+
+        self.added_bytes += value.len();
+        if self.added_bytes > MAX_EXPANDED_BYTES {
+            return Err(format!("variables add more than the limit of {MAX_EXPANDED_BYTES} bytes"));
+        }
+        self.secrets
+            .scan_pair(if declared["password"] == true { "password" } else { &name }, &value);
+        if name == PLUGIN_DATA && self.variables.plugin_root.is_some() {
+            // Plugins expect it to exist. If it cannot be made, the server's own error will say so.
+            _ = std::fs::create_dir_all(&value);
+        }
+        Ok(Some(value))
+    }
+}
+
+fn closing_brace(text: &str) -> Option<usize> {
+    let mut open = 1;
+    text.find(|character| {
+        match character {
+            '{' => open += 1,
+            '}' => open -= 1,
+            _ => {}
+        }
+        open == 0
+    })
+}
+
+fn is_name(name: &str) -> bool {
+    // Hyphens for names set by other programs; parentheses for Windows's ProgramFiles(x86).
+    let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_-()".contains(c));
+    is_word || name == "/"
+}
+
+/// VS Code asks for `${input:api-key}` in a dialog. We read `MCP_INPUT_API_KEY`.
+fn variable_for_input(id: &str) -> String {
+    format!("MCP_INPUT_{}", id.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase())
+}
+
+fn unset(name: &str, input: Option<&str>) -> String {
+    match input {
+        Some(id) => format!("the input {} has no value; set the variable {name}", quoted(&[id])),
+        None if name.ends_with("PLUGIN_ROOT") || name == PLUGIN_DATA => {
+            format!("the variable {name} is set only in a plugin; load this one with --plugin-dir")
+        }
+        None => format!("the variable {name} is not set; set it, or write ${{{name}:-default}}"),
+    }
+}

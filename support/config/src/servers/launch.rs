@@ -1,0 +1,85 @@
+//! What a config entry comes down to: a command to run, or a URL to reach.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+/// One server in a config file.
+#[derive(Clone, PartialEq)]
+pub struct ServerEntry {
+    /// Its key in the file.
+    pub name: String,
+    /// The file that declares it.
+    pub file: PathBuf,
+    /// Whether the file says not to start it.
+    pub disabled: bool,
+    /// How to start it, or what is wrong with the entry. A bad entry costs only itself.
+    pub launch: Result<Launch, String>,
+    /// The entry as in the file, with no variable expanded. This is what the user consents to.
+    pub written: Value,
+    /// Values, written or expanded, to mask wherever they would be shown. Longest first.
+    pub secrets: Vec<String>,
+}
+
+/// How to reach a server.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Launch {
+    /// Start a process, and talk over its stdin and stdout.
+    Stdio(Stdio),
+    /// Streamable HTTP.
+    Http(Remote),
+    /// The older HTTP transport, with server-sent events.
+    Sse(Remote),
+}
+
+/// A process to start.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Stdio {
+    /// One program, never a shell line: a path, or a name to look up in `PATH`.
+    pub command: String,
+    /// Its arguments.
+    pub args: Vec<String>,
+    /// Its own variables, to add to the base environment.
+    pub env: BTreeMap<String, String>,
+    /// The folder it starts in.
+    pub cwd: PathBuf,
+}
+
+/// A server that is already running somewhere.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Remote {
+    /// An `http` or `https` URL.
+    pub url: String,
+    /// Headers to send with every request.
+    pub headers: BTreeMap<String, String>,
+}
+
+// A derived `Debug` would put keys into the first log line or failed assertion that uses it.
+
+impl fmt::Debug for ServerEntry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ServerEntry")
+            .field("name", &self.name)
+            .field("file", &self.file)
+            .field("disabled", &self.disabled)
+            .field("launch", &self.launch)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Stdio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stdio")
+            .field("env", &self.env.keys())
+            .field("cwd", &self.cwd)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Remote").field("headers", &self.headers.keys()).finish_non_exhaustive()
+    }
+}
