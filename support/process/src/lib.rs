@@ -1,0 +1,38 @@
+//! Starting other programs, and making sure that they end.
+//!
+//! Read `tree.rs` first: what we start is never one process, but a tree of them.
+//!
+//! | File              | The hard edge                                                     |
+//! |-------------------|-------------------------------------------------------------------|
+//! | `tree.rs`         | Killing a wrapper leaves the real program running                 |
+//! | `unix/mod.rs`     | Signalling a tree, when a process's number can be reused          |
+//! | `unix/members.rs` | Finding the processes that left the group; not waiting on zombies |
+//! | `unix/sys.rs`     | The four system calls that `std` lacks                            |
+//! | `windows.rs`      | The same tree, as a job object                                    |
+//! | `run.rs`          | Returning when a command does, not when its pipe closes           |
+//! | `capture.rs`      | Endless output in bounded memory                                  |
+//! | `find.rs`         | From a name to a program, and why one would not start             |
+//! | `bash.rs`         | Finding a real `bash`, on Windows too                             |
+//! | `environment.rs`  | What a server may inherit                                         |
+
+mod bash;
+mod capture;
+mod environment;
+mod find;
+mod run;
+mod tree;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as platform;
+#[cfg(windows)]
+use windows as platform;
+
+pub use bash::find_bash;
+pub use environment::base_environment;
+pub use find::find_program;
+pub use run::{Finished, run};
+pub use tree::Process;

@@ -1,0 +1,53 @@
+//! Running a command to its end.
+//!
+//! `Command::output` waits for the output pipe to close. After `server &` it never does, since the
+//! background process holds it too. So we wait for the *command*, and read the pipe on the side.
+
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::process::Command;
+use tokio::time;
+
+use crate::capture::Capture;
+use crate::{Process, platform};
+
+/// In `build > >(tee log)`, `tee` is still writing for a moment after the shell has exited.
+const LAST_WORDS: Duration = Duration::from_millis(200);
+
+/// What a command printed, and how it ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finished {
+    /// stdout and stderr, in the order written. If too long: the start, a notice and the end.
+    pub output: String,
+    /// `None` if it ran out of time.
+    pub status: Option<ExitStatus>,
+}
+
+/// Runs `command` with no input, keeping at most `keep_bytes` of its output.
+///
+/// Whatever it leaves running is ended too, and so is everything if this future is dropped.
+pub async fn run(mut command: Command, timeout: Duration, keep_bytes: usize) -> Result<Finished> {
+    // One pipe for both streams, so that an error appears next to the line that caused it.
+    let (reader, writer) = std::io::pipe().context("cannot make a pipe for the output")?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    let mut pipe = platform::open_pipe(reader)?;
+    let mut process = Process::spawn(command).context("cannot start the command")?;
+
+    let mut capture = Capture::new(keep_bytes);
+    let until_exit = async {
+        tokio::select! {
+            status = process.wait() => status,
+            // A command may close its output and go on working.
+            () = capture.read_all(&mut pipe) => process.wait().await,
+        }
+    };
+    let status = time::timeout(timeout, until_exit).await.ok().transpose()?;
+    if status.is_some() {
+        _ = time::timeout(LAST_WORDS, capture.read_all(&mut pipe)).await;
+    }
+    process.terminate().await;
+    capture.push(&platform::drain_pipe(pipe).await);
+    Ok(Finished { output: capture.into_text(), status })
+}
