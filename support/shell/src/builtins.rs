@@ -1,0 +1,63 @@
+//! Bash's own commands. Many can run text as code or change what a later name means:
+//! `printf -v 'a[$(rm x)]' y` runs `rm`, and `hash -p /bin/rm ls` turns `ls` into it.
+
+use crate::findings::Findings;
+use crate::line::Command;
+use crate::reader::{KEYWORDS, is_in};
+use crate::word::{Count, Word};
+
+/// Every builtin and keyword that is neither plain, like `echo`, nor dealt with by name.
+const NOT_UNDERSTOOD: &str = "alias bind caller compgen complete compopt coproc declare enable fc \
+    function getopts hash history let local mapfile readarray readonly select shopt trap typeset \
+    unalias [[ ]]";
+
+impl Findings {
+    pub(crate) fn builtin(&mut self, name: &str, command: &Command) {
+        let arguments = command.arguments();
+        let no_options = !arguments.iter().any(|w| w.could_be_option() && w.source != "$!");
+        let understood = match name {
+            "printf" => arguments.first().is_none_or(|w| !w.could_be_option() || w.text == "--"),
+            "test" | "[" => is_plain_test(arguments),
+            "set" => are_plain_options(arguments),
+            "wait" | "jobs" => {
+                no_options && arguments.iter().all(|word| !word.source.contains('['))
+            }
+            "read" | "unset" => {
+                let names = arguments.iter().filter(|word| word.source != "-r");
+                names.for_each(|name| self.loop_variable(name));
+                true
+            }
+            "export" => arguments.iter().all(|word| {
+                word.assigns().map(|name| self.is_harmless(name, word)).is_some()
+                    && word.count == Count::One
+            }),
+            "cd" | "pushd" | "popd" => {
+                self.folder.extend(arguments.last().and_then(Word::path).iter());
+                self.moved_by = Some(command.to_string());
+                true
+            }
+            _ => !is_in(NOT_UNDERSTOOD, name) && !is_in(KEYWORDS, name),
+        };
+        if !understood {
+            self.doubt_about(&command.to_string(), "may run text as code or change what runs");
+        }
+        if name == "trap" {
+            arguments.iter().take(1).filter_map(Word::known).for_each(|code| self.script(code));
+        }
+    }
+}
+
+/// `test -v 'a[$(rm x)]'` runs `rm`, and so does `test $x` for the right `x`.
+fn is_plain_test(arguments: &[Word]) -> bool {
+    let could_index = |word: &Word| word.known().is_none_or(|text| text.contains('['));
+    arguments.iter().all(|word| word.count == Count::One)
+        && !arguments.windows(2).any(|pair| pair[0].could_be("-v") && could_index(&pair[1]))
+}
+
+/// `-euo pipefail` and the like: options that change when bash stops, and not what it runs.
+pub(crate) fn are_plain_options(arguments: &[Word]) -> bool {
+    arguments.iter().all(|word| match word.text.strip_prefix(['-', '+']) {
+        Some(letters) => letters.chars().all(|letter| "euxo".contains(letter)),
+        None => is_in("pipefail errexit nounset xtrace", &word.text),
+    })
+}

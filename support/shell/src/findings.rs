@@ -1,0 +1,107 @@
+//! Collects what is found in a line and in the scripts inside it, within limits.
+
+use std::path::PathBuf;
+
+use crate::line::{File, Line};
+use crate::{grammar, reader};
+
+/// Linux passes no longer argument to a program, so `bash -c` could not run it.
+const MAX_BYTES: usize = 128 * 1024;
+/// Substitutions, scripts and wrappers inside one another. Each level uses the stack.
+const MAX_DEPTH: usize = 16;
+const MAX_COMMANDS: usize = 1000;
+const MAX_FILES: usize = 1000;
+const MAX_DOUBTS: usize = 8;
+
+/// Reads a bash line without running any of it. This never fails: what goes wrong is a doubt.
+pub fn read(text: &str) -> Line {
+    let mut found = Findings { fuel: grammar::FUEL, ..Findings::default() };
+    if text.len() > MAX_BYTES {
+        found.doubt(format!("the line is over the limit of {} KiB", MAX_BYTES / 1024));
+    } else if text.contains(|c: char| c.is_ascii_control() && !"\t\n\r\x1b".contains(c)) {
+        found.doubt("the line holds a control character");
+    } else {
+        found.script(text);
+    }
+    found.finish()
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) line: Line,
+    /// A command that may change where a relative path leads, such as `cd`.
+    pub(crate) moved_by: Option<String>,
+    /// Where the `cd` commands so far lead, if all of them run.
+    pub(crate) folder: PathBuf,
+    pub(crate) makes_links: bool,
+    /// How much more the parser may read.
+    pub(crate) fuel: usize,
+    depth: usize,
+}
+
+impl Findings {
+    pub(crate) fn doubt(&mut self, doubt: impl Into<String>) {
+        let doubt = doubt.into();
+        if self.line.doubts.len() < MAX_DOUBTS && !self.line.doubts.contains(&doubt) {
+            self.line.doubts.push(doubt);
+        }
+    }
+
+    /// Adds a doubt about one piece of the line.
+    pub(crate) fn doubt_about(&mut self, piece: &str, problem: &str) {
+        let start: String = piece.chars().take_while(|&c| c != '\n').take(40).collect();
+        let more = if start.len() < piece.len() { "..." } else { "" };
+        self.doubt(format!("`{start}{more}` {problem}"));
+    }
+
+    pub(crate) fn file(&mut self, file: File) {
+        if self.line.files.len() < MAX_FILES {
+            self.line.files.push(file);
+        } else {
+            self.doubt(format!("the line is over the limit of {MAX_FILES} files"));
+        }
+    }
+
+    /// Reads `text` as shell code: the line itself, or the argument of `eval` or `bash -c`.
+    pub(crate) fn script(&mut self, text: &str) {
+        if !self.descend() {
+            return;
+        }
+        match grammar::parse(text, &mut self.fuel) {
+            Some(tree) => reader::read(text, &tree, self),
+            None => self.doubt("the line is over the limit on the work of parsing it"),
+        }
+        self.ascend();
+    }
+
+    /// Goes one level in, unless a limit forbids it. Pair a `true` with [`Self::ascend`].
+    pub(crate) fn descend(&mut self) -> bool {
+        if self.depth > MAX_DEPTH {
+            self.doubt(format!("the line is over the limit of {MAX_DEPTH} levels of nesting"));
+        } else if self.line.commands.len() >= MAX_COMMANDS {
+            self.doubt(format!("the line is over the limit of {MAX_COMMANDS} commands"));
+        } else {
+            self.depth += 1;
+            return true;
+        }
+        false
+    }
+
+    pub(crate) fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// Order is ignored here: in a loop, a later command also runs before an earlier one.
+    fn finish(mut self) -> Line {
+        let mut redirects = self.line.files.iter().filter(|file| file.is_redirect).peekable();
+        let any = redirects.peek().is_some();
+        let relative = redirects.any(|file| file.path.is_relative());
+        if let Some(command) = self.moved_by.take().filter(|_| relative) {
+            self.doubt_about(&command, "may change where a redirect leads");
+        }
+        if self.makes_links && any {
+            self.doubt_about("ln", "may change where a redirect leads");
+        }
+        self.line
+    }
+}

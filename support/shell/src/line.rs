@@ -1,0 +1,60 @@
+//! What reading a line yields.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::word::Word;
+
+/// What a shell line would do.
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    /// Every command that may run, wherever it sits.
+    pub commands: Vec<Command>,
+    /// The files that it is seen to read or write.
+    pub files: Vec<File>,
+    /// What could not be understood. Unless this is empty, the two lists above may be incomplete.
+    pub doubts: Vec<String>,
+}
+
+/// One program and its arguments, with whatever wraps it: `RUST_LOG=debug timeout 5 cargo test`.
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    pub(crate) words: Vec<Word>,
+    /// Which word names the program: `cargo`, above.
+    pub(crate) program: usize,
+    /// Where a pattern that allows the command may begin. It may skip only what is harmless.
+    pub(crate) starts: Vec<usize>,
+    pub(crate) only_wraps: bool,
+}
+
+impl Command {
+    /// Whether this is a wrapper such as `timeout`, which does nothing but run another command.
+    /// That command is listed too, so the wrapper needs no permission of its own.
+    pub fn only_wraps(&self) -> bool {
+        self.only_wraps
+    }
+
+    pub(crate) fn arguments(&self) -> &[Word] {
+        &self.words[self.program + 1..]
+    }
+}
+
+/// The command as it was written.
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words: Vec<&str> = self.words.iter().map(|word| word.source.as_str()).collect();
+        f.write_str(words.join(" ").trim_end())
+    }
+}
+
+/// A file that a line names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Absolute, or relative to the folder that the line starts in.
+    pub path: PathBuf,
+    /// Whether it is written, or only read.
+    pub writes: bool,
+    /// True for a redirect, which bash itself opens. False for an argument of a well-known program
+    /// such as `cat` or `tee`, which is only a good guess.
+    pub is_redirect: bool,
+}
