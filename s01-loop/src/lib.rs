@@ -1,1 +1,26 @@
-//! The loop.
+//! **s01: the loop.** Ask the model, run the tools it asks for, append the results, repeat.
+//!
+//! ```text
+//! Agent(model, read_file)
+//! ```
+//!
+//! Read `agent.rs` first. Every later chapter runs the function in it, unchanged.
+//!
+//! - `agent.rs`: the loop, and the `Toolbox` that it needs.
+//! - `read_file.rs`: the one tool.
+//! - `workspace.rs`: which files a tool may touch.
+//! - `commands.rs`: `ask` and `chat`.
+//! - `payoff.rs`: drives every (model, tool) pair.
+//! - `transcript.rs`: a history as text.
+
+mod agent;
+pub mod commands;
+pub mod payoff;
+mod read_file;
+mod transcript;
+mod workspace;
+
+pub use agent::{Agent, Toolbox};
+pub use read_file::{OUTPUT_LIMIT, ReadFile, read_file};
+pub use transcript::transcript;
+pub use workspace::Workspace;
