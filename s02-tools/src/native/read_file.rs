@@ -1,0 +1,49 @@
+//! `read_file`: the function from s01, in the shape of a `Tool`.
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use async_trait::async_trait;
+use models::Output;
+use s01_loop::Workspace;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{Effect, Tool};
+
+/// Reads a text file.
+pub struct ReadFile(pub Workspace);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Args {
+    path: String,
+    /// First line to read, from 1
+    offset: Option<NonZeroUsize>,
+    /// How many lines to read
+    limit: Option<NonZeroUsize>,
+}
+
+#[async_trait]
+impl Tool for ReadFile {
+    type Args = Args;
+
+    fn name(&self) -> &str {
+        "read_file"
+    }
+
+    fn description(&self) -> &str {
+        "Read a text file."
+    }
+
+    fn effect(&self, args: &Args) -> Effect {
+        Effect::Read(self.0.root().join(&args.path))
+    }
+
+    async fn run(&self, args: Args) -> Result<Output> {
+        // A read blocks its thread. On a thread of its own, it can run beside other reads.
+        let workspace = self.0.clone();
+        let read = move || s01_loop::read_file(&workspace, &args.path, args.offset, args.limit);
+        Ok(Output::ok(tokio::task::spawn_blocking(read).await??))
+    }
+}

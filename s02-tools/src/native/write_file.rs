@@ -1,0 +1,57 @@
+//! `write_file`: all of the new content, or none of it.
+
+use anyhow::{Context, Result};
+use async_trait::async_trait;
+use models::Output;
+use s01_loop::Workspace;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{EDIT_LIMIT, line_endings};
+use crate::{Change, Effect, Tool};
+
+/// Creates a file, or replaces one.
+pub struct WriteFile(pub Workspace);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Args {
+    path: String,
+    /// The whole new content
+    content: String,
+}
+
+#[async_trait]
+impl Tool for WriteFile {
+    type Args = Args;
+
+    fn name(&self) -> &str {
+        "write_file"
+    }
+
+    fn description(&self) -> &str {
+        "Create a file and its folders, or replace a file's content. \
+         A file that exists keeps its encoding and line endings."
+    }
+
+    fn effect(&self, args: &Args) -> Effect {
+        let change = Change::Whole(args.content.clone());
+        Effect::Write { path: self.0.root().join(&args.path), change }
+    }
+
+    async fn run(&self, Args { path, content }: Args) -> Result<Output> {
+        let file = self.0.resolve(&path)?;
+        let failed = || format!("cannot write {path}");
+
+        // The model was shown plain text, so it cannot know how the file was saved.
+        let bytes = match disk::read_text(&file, EDIT_LIMIT) {
+            Ok(old) => old
+                .encoding
+                .encode(&line_endings::like(&old.text, &content))
+                .with_context(failed)?,
+            Err(_) => content.into_bytes(),
+        };
+        disk::write_atomic(&file, &bytes).with_context(failed)?;
+        Ok(Output::ok(format!("Wrote {} bytes to {path}.", bytes.len())))
+    }
+}
