@@ -139,7 +139,7 @@ pub fn show(grid: &Grid) -> Result<()> {
 
     grid.draw();
     terminal::print(format!(
-        "  {passed} of {} pairs work, from {} pieces: {models} model adapters + {tools} {noun}.",
+        "   {passed} of {} pairs work, from {} pieces: {models} model adapters + {tools} {noun}.",
         cells().count(),
         models + tools,
     ));

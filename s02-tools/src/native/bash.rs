@@ -21,7 +21,8 @@ pub struct Bash(pub Workspace);
 #[serde(deny_unknown_fields)]
 pub struct Args {
     command: String,
-    /// 120 if not given, at most 600
+    /// 120 if not given
+    #[schemars(range(min = 1, max = MAX_SECS))]
     timeout_secs: Option<u64>,
 }
 
@@ -34,7 +35,7 @@ impl Tool for Bash {
     }
 
     fn description(&self) -> &str {
-        "Run a command in a new bash shell, in the project folder, with no input. \
+        "Run a shell command. It gets a new bash in the project folder, and no input. \
          Whatever it leaves running is stopped when it ends."
     }
 

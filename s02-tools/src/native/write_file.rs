@@ -1,6 +1,6 @@
 //! `write_file`: all of the new content, or none of it.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
 use models::Output;
 use s01_loop::Workspace;
@@ -40,6 +40,7 @@ impl Tool for WriteFile {
     }
 
     async fn run(&self, Args { path, content }: Args) -> Result<Output> {
+        ensure!(!path.ends_with(std::path::is_separator), "{path} names a folder, not a file");
         let file = self.0.resolve(&path)?;
         let failed = || format!("cannot write {path}");
 
