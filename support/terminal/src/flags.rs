@@ -80,10 +80,7 @@ impl Flags {
                 Err(usage(anyhow!("a script needs its file, as in --model script:turns.json")))
             }
             Choice::Script(file) => {
-                let script: Script = serde_json::from_str(
-                    &disk::read_text(Path::new(file), 1 << 24).map_err(usage)?.text,
-                )
-                .map_err(usage)?;
+                let script: Script = config::read(Path::new(file))?;
                 Ok(crate::scripted(script.vendor(), script))
             }
             Choice::Live(choice) => {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::secrets::mask;
 
-/// Indented JSON in which short objects and arrays keep to one line.
+/// Indented JSON for people: short objects and arrays keep to one line, and secrets are masked.
 pub fn pretty_json(value: &Value) -> String {
     fit(value, 76)
 }

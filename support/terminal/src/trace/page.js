@@ -69,9 +69,15 @@ function inline(id, room) {
 function writeJson(root, pre, whole) {
   let folded = false;
   let pieces = 0;
+  let line;
+  // Each line is a block of its own, so that a long string wraps under its key.
+  const newLine = (indent) => {
+    line = pre.appendChild(element("span", "line", " ".repeat(indent)));
+    line.style.setProperty("--hang", `${indent + 2}ch`);
+  };
   const put = (className, piece) => {
     pieces += 1;
-    pre.append(className ? element("span", className, piece) : piece);
+    line.append(element("span", className, piece));
   };
   const fold = (notice) => {
     folded = true;
@@ -90,13 +96,16 @@ function writeJson(root, pre, whole) {
     }
     const { brackets, pairs } = inside;
     const flat = !pairs.length || inline(id, JSON_WIDTH).length + column <= JSON_WIDTH;
-    const newline = flat ? "" : "\n" + " ".repeat(indent + 2);
     // In a long history it is the last messages that are new.
     const skipped = whole || flat || node.object ? 0 : Math.max(0, pairs.length - FOLD.items);
-    put("", brackets[0] + newline);
-    if (skipped) fold(`… ${count(skipped, "earlier item")}${newline}`);
+    put("", brackets[0]);
+    if (skipped) {
+      newLine(indent + 2);
+      fold(`… ${count(skipped, "earlier item")}`);
+    }
     for (const [index, [key, value]] of pairs.slice(skipped).entries()) {
-      if (index) put("", flat ? ", " : "," + newline);
+      if (index) put("", flat ? ", " : ",");
+      if (!flat) newLine(indent + 2);
       if (!whole && pieces > FOLD.pieces) {
         fold("…");
         break;
@@ -105,9 +114,11 @@ function writeJson(root, pre, whole) {
       if (label) put("key", label);
       write(value, indent + 2, flat ? 0 : indent + 2 + label.length);
     }
-    put("", (flat ? "" : "\n" + " ".repeat(indent)) + brackets[1]);
+    if (!flat) newLine(indent);
+    put("", brackets[1]);
   }
 
+  newLine(0);
   write(root, 0, 0);
   return folded;
 }
@@ -237,7 +248,7 @@ function drawRows() {
 
 function drawDetail(step) {
   const kind = KINDS[step.kind];
-  const named = (role) => (["model", "server"].includes(role) ? `${role} ${text(step.party)}` : role);
+  const named = (role) => ({ model: text(step.party), server: `server ${text(step.party)}` })[role] ?? role;
   const route = kind.from === kind.to ? kind.from : `${named(kind.from)} → ${named(kind.to)}`;
   const parts = [element("h2", tone(step), `${step.index + 1}. ${route}`), element("p", "about", kind.about)];
   if (step.answers !== undefined) {
@@ -337,6 +348,7 @@ function listen() {
 }
 
 document.title = byId("title").textContent = visible(text(run.title));
+byId("models").append(visible(models.length ? `Model: ${models.join(", ")}` : ""));
 const [moral, why] = servers.length
   ? ["No arrow runs between the model and a server.", "Each of them talks only to the host."]
   : ["The model only asks.", "It is the host that acts."];

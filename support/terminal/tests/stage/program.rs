@@ -63,6 +63,14 @@ async fn play(Stage { scene, text, flags }: &Stage) -> Result<()> {
                 terminal::print(format_args!("chose {answer:?}"));
             }
         }
+        "hasty" => {
+            let turn = Turn::begin();
+            terminal::print("working");
+            turn.stop().cancelled().await;
+            drop(turn);
+            let answer = terminal::choose("Run this?", text, &[('y', "yes"), ('n', "no")]).await;
+            terminal::print(format_args!("chose {answer:?}"));
+        }
         "wait" => {
             let scratch = Scratch::with_files(&[("a/b.txt", "text")])?;
             let turn = (text == "in a turn").then(Turn::begin);
@@ -77,7 +85,11 @@ async fn play(Stage { scene, text, flags }: &Stage) -> Result<()> {
         "json" => terminal::print_json(text),
         "flood" => (0..100_000).for_each(terminal::print),
         "late-secret" => {
-            frame("vault", false, json!({"method": "notifications/message", "params": {text: text}}));
+            frame(
+                "vault",
+                false,
+                json!({"method": "notifications/message", "params": {text: text}}),
+            );
             terminal::keep_secret(text);
             bail!("the vault said {text}");
         }

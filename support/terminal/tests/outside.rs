@@ -1,0 +1,133 @@
+//! The trace page in a real browser: Chromium, from `CHROMIUM` or the PATH.
+
+mod stage;
+
+use std::{env, fs, io::ErrorKind, path::Path, process::Command};
+
+use serde_json::{Value, json};
+
+/// Traces a scene, opens the page, and returns what `script` returns there.
+fn in_the_page(scene: &[&str], script: &str) -> Value {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.html");
+    assert!(stage::command(scene).arg("--trace").arg(&path).output().unwrap().status.success());
+
+    let driver = include_str!("stage/driver.js").replace("/* the test */", script);
+    let page = fs::read_to_string(&path).unwrap() + &format!("<script>{driver}</script>");
+    fs::write(&path, page).unwrap();
+
+    let dom = dump_dom(&path, &folder.path().join("profile"));
+    let (_, rest) = dom.split_once("<title>REPORT ").expect("the page's script did not finish");
+    let report = rest.split_once("</title>").unwrap().0;
+    serde_json::from_str(&report.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))
+        .unwrap()
+}
+
+fn dump_dom(page: &Path, profile: &Path) -> String {
+    let usual = ["chromium", "chromium-browser", "google-chrome"].map(Into::into).to_vec();
+    for browser in env::var_os("CHROMIUM").map_or(usual, |chosen| vec![chosen]) {
+        let output = Command::new(browser)
+            // Containers give Chromium's sandbox nothing to work with, and the page is our own.
+            .args(["--headless", "--no-sandbox", "--window-size=1280,800", "--dump-dom"])
+            .args(["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"])
+            .arg(format!("--user-data-dir={}", profile.display()))
+            .arg(page)
+            .output();
+        match output {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            output => return String::from_utf8(output.unwrap().stdout).unwrap(),
+        }
+    }
+    panic!("Chromium was not found. Install it, or set CHROMIUM to its path");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn keys_and_clicks_step_through_the_run() {
+    let seen = in_the_page(
+        &["story"],
+        r##"const after = (key) => (press(key), read("#position"));
+        const positions = ["ArrowLeft", "ArrowRight", "PageDown", "k", "End", "j", "Home"].map(after);
+        row("refused: only echo may run").click();
+        const [reason, route] = [read("#detail pre"), read("#detail h2")];
+        row("result of tools/call echo").click();
+        const exact = read("#detail pre").includes("18446744073709551615");
+        all("#detail button")[0].click();
+        return { positions, reason, route, exact, request: read("[aria-current] .label") };"##,
+    );
+    let positions = ["1", "2", "3", "2", "22", "22", "1"].map(|step| format!("{step} / 22"));
+    let expected = json!({
+        "positions": positions,
+        "reason": "only echo may run",
+        "route": "10. gate → host",
+        "exact": true,
+        "request": "tools/call echo",
+    });
+    assert_eq!(seen, expected);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_history_grows_and_starts_afresh_with_each_conversation() {
+    let sizes = in_the_page(
+        &["story"],
+        r#"return all(".row").map((row) => (row.click(), all(".message").length)).join("");"#,
+    );
+    assert_eq!(sizes, "1122222333334411220000");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn no_arrow_is_drawn_between_the_model_and_a_server() {
+    let drawn = in_the_page(
+        &["story"],
+        r#"const under = (x) => all(".lane").find((lane) => {
+            const { left, right } = lane.getBoundingClientRect();
+            return left < x && x < right;
+        }).firstChild.textContent;
+        const joins = all(".row:not(.alone) .arrow").map((arrow) => {
+            const { left, right } = arrow.getBoundingClientRect();
+            return `${under(left)}-${under(right)}`;
+        });
+        return [...new Set(joins)];"#,
+    );
+    assert_eq!(drawn, json!(["user-host", "model-host", "host-gate", "client-server"]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn tool_output_stays_text() {
+    let markup = "</script><!--<script>window.ran = 1</script><img src=x onerror='window.ran = 1'> \
+                  /* page.js */ $& `<b>` \u{202e}";
+    let seen = in_the_page(
+        &["echo", markup],
+        r##"let made = 0;
+        for (const row of all(".row")) (row.click(), (made += all("main img, main script").length));
+        row("echo: ok").click();
+        return { made, ran: "ran" in window, shown: read("#detail pre") };"##,
+    );
+    let shown = markup.replace('\u{202e}', "\\u202e");
+    assert_eq!(seen, json!({"made": 0, "ran": false, "shown": shown}));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_step_draws_no_more_at_the_end_of_a_long_run_than_near_its_start() {
+    let seen = in_the_page(
+        &["long", "150"],
+        r##"const drawn = all(".row").map(() => (press("ArrowRight"), all("#side *").length));
+        const [early, most] = [Math.max(...drawn.slice(0, 200)), Math.max(...drawn)];
+        const position = read("#position");
+        all("#history button")[0].click();
+        const messages = all(".message").length;
+        row("301 messages, 1 tool").click();
+        const hasFirstTurn = () => read("#detail pre").includes("turn 0 ");
+        const folded = !hasFirstTurn();
+        all("#detail button")[0].click();
+        return { position, bounded: most <= early, messages, folded, unfolded: hasFirstTurn() };"##,
+    );
+    let expected = json!({
+        "position": "1054 / 1054", "bounded": true, "messages": 302, "folded": true, "unfolded": true,
+    });
+    assert_eq!(seen, expected);
+}
