@@ -14,7 +14,6 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::entry::{self, looks_like_entry};
-use super::expand::Expander;
 use crate::json::document::is_comment;
 use crate::json::error::quoted;
 use crate::json::mismatch::kind_of;
@@ -140,7 +139,7 @@ impl Document {
             }
             _ => return self.entries(keys, variables),
         };
-        let path = Expander::new(variables).expand(written).map_err(|why| self.error(keys, why))?;
+        let path = variables.expand(written).map_err(|why| self.error(keys, why))?;
         let folder = variables.plugin_root.as_deref().or(self.path().parent());
         match Document::read(&entry::within(folder.unwrap_or(Path::new("")), &path)) {
             Err(error) if error.is_missing() => Err(self.error(keys, error)),
