@@ -1,0 +1,157 @@
+//! The process and its three streams: messages on stdin and stdout, and its log on stderr.
+
+use std::{io, process::Stdio, sync::Arc, time::Duration};
+
+use process::Process;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command},
+    sync::{Mutex, watch},
+    time::timeout,
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Incoming, lines::Lines, salvage};
+
+/// How much of the end of stderr is kept.
+const LOG_BYTES: usize = 2000;
+
+/// How long to wait for the last output of a process that has ended.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A running child. Clones share it, and dropping the last one kills it and all that it started.
+#[derive(Clone)]
+pub struct Pipe(Arc<Shared>);
+
+struct Shared {
+    stdin: Mutex<Option<ChildStdin>>,
+    child: Mutex<Option<Child>>,
+    log: watch::Receiver<Vec<u8>>,
+    ended: CancellationToken,
+}
+
+struct Child {
+    process: Process,
+    stdout: Lines<ChildStdout>,
+    /// Once the process has exited: when to stop reading. A grandchild may hold stdout open.
+    deadline: Option<tokio::time::Instant>,
+}
+
+impl Pipe {
+    /// Starts the command.
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = Process::spawn(command)?;
+        let (Some(stdin), Some(stdout), Some(stderr)) =
+            (process.stdin(), process.stdout(), process.stderr())
+        else {
+            return Err(io::Error::other("the child's streams are not pipes"));
+        };
+        let (keeper, log) = watch::channel(Vec::new());
+        tokio::spawn(keep_the_end(stderr, keeper));
+        Ok(Self(Arc::new(Shared {
+            stdin: Mutex::new(Some(stdin)),
+            child: Mutex::new(Some(Child { process, stdout: Lines::new(stdout), deadline: None })),
+            log,
+            ended: CancellationToken::new(),
+        })))
+    }
+
+    /// Writes one line.
+    pub async fn send(&self, mut line: Vec<u8>) -> io::Result<()> {
+        line.push(b'\n');
+        let write = async {
+            let mut stdin = self.0.stdin.lock().await;
+            let stdin = stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+            stdin.write_all(&line).await?;
+            stdin.flush().await
+        };
+        // A child that does not read would block this for ever, and `stop` with it.
+        let written = self.0.ended.run_until_cancelled(write).await;
+        let written = written.unwrap_or_else(|| Err(io::ErrorKind::BrokenPipe.into()));
+        written.inspect_err(|_| self.0.ended.cancel())
+    }
+
+    /// The next line, or `None` once the child has gone. Dropping the future loses nothing.
+    pub async fn receive(&self) -> Option<Incoming> {
+        let read = async { self.0.child.lock().await.as_mut()?.next().await };
+        let incoming = self.0.ended.run_until_cancelled(read).await.flatten();
+        if incoming.is_none() {
+            self.0.ended.cancel();
+        }
+        incoming
+    }
+
+    /// Whether the conversation is over.
+    pub fn has_ended(&self) -> bool {
+        self.0.ended.is_cancelled()
+    }
+
+    /// How the child ended, if it has, and the end of its stderr: text to add to an error.
+    pub async fn last_words(&self) -> String {
+        let mut words = String::new();
+        let mut log = self.0.log.clone();
+        if self.has_ended() {
+            if let Some(child) = self.0.child.lock().await.as_mut()
+                && let Ok(Ok(status)) = timeout(GRACE, child.process.wait()).await
+            {
+                words += &match status.code() {
+                    Some(code) => format!(" (exit status {code})"),
+                    None => format!(" ({status})"),
+                };
+            }
+            let _ = timeout(GRACE, async { while log.changed().await.is_ok() {} }).await;
+        }
+        let log = String::from_utf8_lossy(&log.borrow()).into_owned();
+        if !log.trim().is_empty() {
+            words += "\nThe end of its stderr:";
+            words.extend(log.trim().lines().map(|line| format!("\n  {line}")));
+        }
+        words
+    }
+
+    /// Closes stdin, which asks the child to exit, and then makes sure that it does.
+    pub async fn stop(&self) {
+        self.0.ended.cancel();
+        self.0.stdin.lock().await.take();
+        // The lock is held to the end, so that a second caller also waits until the child is gone.
+        let mut child = self.0.child.lock().await;
+        if let Some(Child { process, stdout: _still_open, .. }) = child.take() {
+            process.stop().await;
+        }
+    }
+}
+
+impl Child {
+    async fn next(&mut self) -> Option<Incoming> {
+        // A flood of short lines never has to wait for input, and must not starve other tasks.
+        tokio::task::coop::consume_budget().await;
+        let line = loop {
+            if let Some(deadline) = self.deadline {
+                break tokio::time::timeout_at(deadline, self.stdout.next()).await.ok()?;
+            }
+            tokio::select! {
+                biased;
+                line = self.stdout.next() => break line,
+                _ = self.process.wait() => self.deadline = Some(tokio::time::Instant::now() + GRACE),
+            }
+        };
+        line.map(|line| salvage::read(&line))
+    }
+}
+
+/// Reads stderr for as long as it is open. A child whose log nobody reads would block on it.
+async fn keep_the_end(mut stderr: ChildStderr, log: watch::Sender<Vec<u8>>) {
+    let mut chunk = vec![0; 16 * 1024];
+    while let Ok(length @ 1..) = stderr.read(&mut chunk).await {
+        log.send_modify(|log| {
+            log.extend_from_slice(&chunk[..length]);
+            if log.len() > LOG_BYTES {
+                // Cut between words: the second half of a secret could not be recognised and masked.
+                let cut = log.len() - LOG_BYTES;
+                let space = log[cut..].iter().position(u8::is_ascii_whitespace);
+                log.drain(..cut + space.unwrap_or(0));
+            }
+        });
+    }
+}

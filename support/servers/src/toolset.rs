@@ -1,0 +1,83 @@
+//! Any pool as an MCP server. The tools in it are not changed, and do not know.
+
+use anyhow::Result;
+use models::{Content, Output, Status, ToolCall, ToolSpec};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use s02_tools::{Dispatch, Pool};
+
+/// A pool, served over MCP in both eras.
+#[derive(Clone)]
+pub struct Toolset {
+    name: String,
+    pool: Pool,
+}
+
+impl Toolset {
+    /// A server called `name` that offers the tools in `pool`.
+    pub fn new(name: &str, pool: Pool) -> Self {
+        Self { name: name.into(), pool }
+    }
+
+    /// Serves on stdin and stdout until stdin is closed.
+    pub async fn serve_stdio(self) -> Result<()> {
+        match self.serve(rmcp::transport::stdio()).await {
+            Ok(server) => drop(server.waiting().await?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {} // The host left before it began.
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+}
+
+impl ServerHandler for Toolset {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(&self.name, env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(
+            self.pool.list().await.into_iter().map(to_tool).collect(),
+        ))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        // An unknown tool breaks the protocol. A tool that fails does not: that is a result.
+        if !self.pool.contains(&request.name) {
+            return Err(ErrorData::invalid_params(format!("no tool `{}`", request.name), None));
+        }
+        let arguments = request.arguments.unwrap_or_default().into();
+        let call = ToolCall { id: String::new(), name: request.name.into(), arguments };
+        let output = context.ct.run_until_cancelled(self.pool.run(&call)).await;
+        Ok(to_result(output.unwrap_or_else(Output::cancelled)).into())
+    }
+}
+
+fn to_tool(spec: ToolSpec) -> Tool {
+    let schema = spec.input_schema.as_object().cloned().unwrap_or_default();
+    Tool::new(spec.name, spec.description, schema)
+}
+
+fn to_result(output: Output) -> CallToolResult {
+    let blocks = output.content.into_iter().map(|piece| match piece {
+        Content::Text { text } => ContentBlock::text(text),
+        Content::Image { mime_type, data } => ContentBlock::image(data, mime_type),
+    });
+    match output.status {
+        Status::Ok => CallToolResult::success(blocks.collect()),
+        _ => CallToolResult::error(blocks.collect()),
+    }
+}

@@ -1,0 +1,53 @@
+//! The bundled tools, called directly. s19's tests call them over MCP.
+
+use insta::assert_snapshot;
+use models::ToolCall;
+use s02_tools::{Dispatch, Pool};
+use serde_json::{Value, json};
+
+async fn transcript(pool: Pool, calls: &[(&str, Value)]) -> String {
+    let mut text = String::new();
+    for (name, arguments) in calls {
+        let call =
+            ToolCall { id: String::new(), name: (*name).into(), arguments: arguments.clone() };
+        let output = pool.run(&call).await;
+        let result = output.text().trim_end().replace('\n', "\n    ");
+        text += &format!("{name} {arguments}\n    {}: {result}\n", output.status);
+    }
+    text
+}
+
+#[tokio::test]
+async fn text_tools() {
+    let calls = [
+        ("count", json!({"text": "café au\nlait"})),
+        ("sha256", json!({"text": "abc"})),
+        ("diff", json!({"old": "a\nb\n", "new": "a\nc\n"})),
+        ("extract", json!({"text": "v1.2 and v3.4", "pattern": r"\d\.\d"})),
+        ("extract", json!({"text": "", "pattern": "("})),
+        ("query_json", json!({"json": "{\"a\": [1, 2]}", "pointer": "/a/1"})),
+        ("query_json", json!({"json": "{\"a\": [1, 2]}", "pointer": "a.1"})),
+    ];
+    assert_snapshot!(transcript(servers::text_tools().unwrap(), &calls).await);
+}
+
+#[tokio::test]
+async fn listing_and_searching_stay_inside_the_folder() {
+    let outer = tempfile::tempdir().unwrap();
+    for file in ["app/b.txt", "app/src/a.txt", "app/.git/config", "secret.txt"] {
+        disk::write_atomic(&outer.path().join(file), b"one\r\nneedle\r\n").unwrap();
+    }
+    let folder = outer.path().join("app");
+    #[cfg(unix)]
+    for (link, target) in [("up", ".."), ("leak.txt", "../secret.txt")] {
+        std::os::unix::fs::symlink(target, folder.join(link)).unwrap();
+    }
+    let calls = [
+        ("list_files", json!({})),
+        ("list_files", json!({"path": ".."})),
+        ("list_files", json!({"path": "missing"})),
+        ("search_files", json!({"text": "needle"})),
+        ("search_files", json!({"text": "thread", "path": "src"})),
+    ];
+    assert_snapshot!(transcript(servers::file_tools(&folder).unwrap(), &calls).await);
+}
