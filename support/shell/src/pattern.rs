@@ -45,6 +45,11 @@ impl Pattern {
         command.words.iter().map(spell).collect::<Vec<_>>().join(" ")
     }
 
+    /// Whether this is a lone `*`.
+    pub fn is_everything(&self) -> bool {
+        self.words == [STAR.to_string()]
+    }
+
     /// Whether this has an operator, as in `curl * | sh`. No single command fits such a pattern.
     pub fn spans_commands(&self) -> bool {
         self.spans_commands
@@ -52,20 +57,21 @@ impl Pattern {
 
     /// Whether a pattern that spans commands appears in the text of `line`.
     pub fn appears_in(&self, line: &str) -> bool {
-        self.spans_commands && {
-            let (pattern, line) = (join(&self.words), join(&split(line).0));
-            let machine = Machine::new(&format!("{STAR}{GAP}{pattern}{GAP}{STAR}"), true);
-            let text = format!("{GAP}{line}{GAP}");
-            machine.accepts(&text.chars().fold(machine.start(), |at, c| machine.step(&at, c)))
-        }
+        self.is_everything()
+            || self.spans_commands && {
+                let (pattern, line) = (join(&self.words), join(&split(line).0));
+                let machine = Machine::new(&format!("{STAR}{GAP}{pattern}{GAP}{STAR}"), true);
+                let text = format!("{GAP}{line}{GAP}");
+                machine.accepts(&text.chars().fold(machine.start(), |at, c| machine.step(&at, c)))
+            }
     }
 
     /// The strict comparison. `/tmp/ls` is not `ls`, and a pattern that begins at a wrapper must
     /// also name the program inside: `timeout *` does not allow `timeout 5 rm x`.
     pub fn allows(&self, command: &Command) -> bool {
         let machine = Machine::new(&join(&self.words), false);
-        let names_program = self.words.contains(&command.words[command.program].text)
-            || self.words == [STAR.to_string()];
+        let names_program =
+            self.words.contains(&command.words[command.program].text) || self.is_everything();
         // With many starts, the first few and the last are the ones that a rule would name.
         let starts = command.starts.iter().take(32).chain(command.starts.last());
         let mut starts = starts.filter(|&&start| start == command.program || names_program);

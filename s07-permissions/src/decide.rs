@@ -1,0 +1,102 @@
+//! The decision. Deny beats ask beats allow; then the mode decides.
+
+use s02_tools::Effect;
+use shell::Match;
+
+use crate::act::{Act, Kind, acts};
+use crate::{Mode, Policy};
+
+/// What is to happen to a call, from the mildest to the strictest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// It runs.
+    Allow,
+    /// It runs if a person agrees.
+    Ask,
+    /// It does not run.
+    Deny,
+}
+
+/// A verdict never comes without its reason.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    /// What is to happen.
+    pub verdict: Verdict,
+    /// Why, in words for both the user and the model.
+    pub reason: String,
+}
+
+impl Policy {
+    /// Judges what a call of `tool` would do. A call is only as good as the worst of its acts.
+    pub fn judge(&self, tool: &str, effect: &Effect) -> Decision {
+        strictest(
+            acts(tool, effect, &self.root).iter().filter_map(|act| self.decide(act)).collect(),
+        )
+    }
+
+    /// The first step that has something to say decides. `None`: nothing speaks against this act,
+    /// and it needs no permission of its own.
+    pub(crate) fn decide(&self, act: &Act) -> Option<Decision> {
+        let objection = self.must_deny(act).or_else(|| self.must_ask(act));
+        if objection.is_some() || !act.needs_permission {
+            return objection;
+        }
+        Some(self.allowed_by_rule(act).unwrap_or_else(|| self.by_mode(act)))
+    }
+
+    fn must_deny(&self, act: &Act) -> Option<Decision> {
+        if let Some(rule) = self.deny.iter().find(|rule| rule.catches(act) == Match::Yes) {
+            return Some(Verdict::Deny.because(format!("the rule {rule} denies {act}")));
+        }
+        // Plan mode promises that nothing changes, so no allow rule and no "yes" may get past it.
+        (self.mode == Mode::Plan && !act.changes_nothing())
+            .then(|| Verdict::Deny.because("plan mode allows only reading"))
+    }
+
+    fn must_ask(&self, act: &Act) -> Option<Decision> {
+        let reason = if let Kind::Unclear(doubt) = &act.kind {
+            doubt.clone()
+        } else if self.is_protected(act) {
+            format!("{act} could change what the agent may do or run")
+        } else if let Some(rule) = self.deny.iter().find(|rule| rule.catches(act) == Match::Maybe) {
+            format!("{act} may be what the rule {rule} denies")
+        } else {
+            let rule = self.ask.iter().find(|rule| rule.catches(act) != Match::No)?;
+            format!("the rule {rule} asks before {act}")
+        };
+        Some(Verdict::Ask.because(reason))
+    }
+
+    fn allowed_by_rule(&self, act: &Act) -> Option<Decision> {
+        let rule = self.allow.iter().find(|rule| rule.allows(act))?;
+        Some(Verdict::Allow.because(format!("the rule {rule} allows {act}")))
+    }
+
+    fn by_mode(&self, act: &Act) -> Decision {
+        let reason = match (&act.kind, self.mode) {
+            (Kind::Compute, _) => "it only computes",
+            (Kind::Read(file), _) if file.is_inside => "it reads inside the workspace",
+            (Kind::Write(file), Mode::AcceptEdits) if file.is_inside => {
+                "accept-edits mode allows writing inside the workspace"
+            }
+            (_, Mode::Bypass) => "bypass mode allows what no rule stops",
+            _ => return Verdict::Ask.because(format!("no rule allows {act}")),
+        };
+        Verdict::Allow.because(reason)
+    }
+}
+
+/// The strictest verdict, with each of the reasons for it.
+fn strictest(mut decisions: Vec<Decision>) -> Decision {
+    let verdict = decisions.iter().map(|decision| decision.verdict).max().unwrap_or(Verdict::Ask);
+    decisions.retain(|decision| decision.verdict == verdict);
+    let mut reasons: Vec<String> = decisions.into_iter().map(|decision| decision.reason).collect();
+    reasons.dedup();
+    verdict.because(reasons.join("; "))
+}
+
+impl Verdict {
+    pub(crate) fn because(self, reason: impl Into<String>) -> Decision {
+        Decision { verdict: self, reason: reason.into() }
+    }
+}

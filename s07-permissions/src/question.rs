@@ -1,0 +1,94 @@
+//! Asking a person.
+
+use async_trait::async_trait;
+use models::ToolCall;
+use s02_tools::Effect;
+
+use crate::{Policy, preview::preview};
+
+/// All that a person needs in order to decide.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Question {
+    /// The call that waits.
+    pub call: ToolCall,
+    /// Why it has to ask.
+    pub reason: String,
+    /// What will happen: the command, or the real path and a diff.
+    pub details: String,
+    /// The allow rules that "always" would add. Empty if no rule can allow this call.
+    pub rules: Vec<String>,
+}
+
+/// What came of a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// Run this call.
+    Once,
+    /// Run it, and keep the question's rules until the program ends.
+    Always,
+    /// Do not run it.
+    No,
+    /// There was nobody to ask.
+    Nobody,
+}
+
+/// Whoever answers the gate's questions.
+#[async_trait]
+pub trait Approver: Send + Sync {
+    /// Puts one question, and waits for the answer.
+    async fn approve(&self, question: &Question) -> Answer;
+}
+
+/// Asks at the terminal, if there is one.
+pub struct AtTerminal;
+
+#[async_trait]
+impl Approver for AtTerminal {
+    async fn approve(&self, question: &Question) -> Answer {
+        if !terminal::can_ask() {
+            return Answer::Nobody;
+        }
+        let always = format!("always, for this run: {}", question.rules.join(", "));
+        let mut choices = vec![('y', "yes, once"), ('a', always.as_str()), ('n', "no")];
+        choices.retain(|(key, _)| *key != 'a' || !question.rules.is_empty());
+        let title = format!("Allow {}? It asks because {}.", question.call.name, question.reason);
+        match terminal::choose(&title, &question.details, &choices).await {
+            Some('y') => Answer::Once,
+            Some('a') => Answer::Always,
+            _ => Answer::No,
+        }
+    }
+}
+
+/// Never answers, so every "ask" is a refusal.
+pub struct Nobody;
+
+#[async_trait]
+impl Approver for Nobody {
+    async fn approve(&self, _: &Question) -> Answer {
+        Answer::Nobody
+    }
+}
+
+impl Question {
+    pub(crate) fn new(policy: &Policy, call: &ToolCall, effect: &Effect, reason: String) -> Self {
+        let details = preview(call, effect, &policy.root);
+        Self {
+            call: call.clone(),
+            reason,
+            details,
+            rules: policy.rules_to_allow(&call.name, effect),
+        }
+    }
+
+    /// The reason for a refusal when nobody answers, with flags that can be pasted into a shell.
+    pub(crate) fn unanswered(&self) -> String {
+        let flag = |rule: &String| format!("--allow '{}'", rule.replace('\'', r"'\''"));
+        let advice = match self.rules.iter().map(flag).collect::<Vec<_>>().join(" ") {
+            flags if flags.is_empty() => "No allow rule can take the place of that answer".into(),
+            flags => format!("The user can allow it with {flags}"),
+        };
+        format!("{}, and there is nobody to ask. {advice}", self.reason)
+    }
+}
