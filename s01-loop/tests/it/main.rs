@@ -1,5 +1,6 @@
 //! The checkpoints of s01.
 
 mod binary;
+mod exercises;
 mod the_loop;
 mod the_tool;

@@ -4,6 +4,7 @@
 mod bash;
 mod batch;
 mod binary;
+mod exercises;
 mod files;
 mod pool;
 

@@ -1,30 +1,28 @@
-//! `cargo course`: the checks that keep the book true.
+//! `cargo course`: the exercises, their grading, and the checks that keep the book true.
+//!
+//! There is one copy of the course's code: the chapters. An exercise is a TOML file that names a
+//! function in them. A learner's answer is judged by putting it, alone, into a copy of the
+//! chapters and running snapshot tests there, so no exercise waits on another.
+//!
+//! Read `exercise/mod.rs` first, then `judge/mod.rs`.
+//!
+//! - `exercise/`: the TOML files, starter code, and cutting an answer out of a learner's file.
+//! - `judge/`: building an answer and running its checkpoint.
+//! - `learner/`: a learner's workspace, and the commands used in it.
+//! - `teacher/`: `list`, `grade`, `verify` and `measure`.
+//! - `book/`: excerpts, outputs, links and the site.
+//! - `cli.rs`: the command line. `outline.rs`: Rust items by name.
+//! - `tree.rs`, `exec.rs`, `screen.rs`: files, programs and the terminal.
 
 mod book;
+mod cli;
 mod exec;
+mod exercise;
+mod judge;
+mod learner;
 mod outline;
+mod screen;
+mod teacher;
 mod tree;
 
-use std::process::ExitCode;
-
-use clap::Parser;
-
-#[derive(Parser)]
-#[command(name = "cargo course", bin_name = "cargo course")]
-enum Cli {
-    /// Refresh the book's excerpts and outputs, check it, or build its site
-    Book(book::Flags),
-}
-
-/// Runs the command line.
-pub fn main() -> ExitCode {
-    let Cli::Book(flags) = Cli::parse();
-    match tree::root().and_then(|root| book::run(&root, &flags)) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::from(2)
-        }
-    }
-}
+pub use cli::main;

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 
@@ -14,6 +14,7 @@ pub(crate) struct Item {
     pub(crate) name: String,
     /// The name without its trait, which is nearly always enough: `Pool::run`.
     pub(crate) short_name: String,
+    pub(crate) shape: Shape,
     /// Its bytes, with its doc comment and attributes.
     pub(crate) range: Range<usize>,
     /// The bytes of its body, with the braces.
@@ -22,27 +23,59 @@ pub(crate) struct Item {
     pub(crate) children: Vec<Item>,
 }
 
+/// What must be known about an item to move it to another file.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Shape {
+    /// One name of a `use` line. Its short name is the name that it binds.
+    Use,
+    /// `impl Type`, with everything before its brace. Its methods can move one by one.
+    Methods {
+        owner: String,
+        header: String,
+    },
+    /// `impl Trait for Type`.
+    TraitImpl {
+        owner: String,
+    },
+    Other,
+}
+
+/// Far deeper than anyone writes, and far shallower than would overflow the parser's stack.
+const MAX_NESTING: usize = 64;
+
 /// The items at the top of a file.
 pub(crate) fn outline(source: &str) -> Result<Vec<Item>> {
     let tokens: TokenStream = source.parse().map_err(|error: proc_macro2::LexError| {
         anyhow!("line {}: a bracket or quote has no partner", error.span().start().line)
     })?;
-    let file: syn::File = syn::parse2(without_bodies(tokens))
+    let file: syn::File = syn::parse2(without_bodies(tokens, 0)?)
         .map_err(|error| anyhow!("line {}: {error}", error.span().start().line))?;
-    Ok(file.items.iter().map(|item| describe(item, source)).collect())
+    let mut items = Vec::new();
+    for item in &file.items {
+        match item {
+            syn::Item::Use(line) => {
+                describe_use(&line.tree, "", &item.span().byte_range(), &mut items)
+            }
+            _ => items.push(describe(item, source)),
+        }
+    }
+    Ok(items)
+}
+
+/// Each item, and then what it holds.
+pub(crate) fn flatten(items: &[Item]) -> impl Iterator<Item = &Item> {
+    items.iter().flat_map(|item| [item].into_iter().chain(&item.children))
 }
 
 /// The one item that goes by `name`.
 pub(crate) fn find<'a>(items: &'a [Item], name: &str) -> Result<&'a Item> {
-    let all: Vec<&Item> =
-        items.iter().flat_map(|item| [item].into_iter().chain(&item.children)).collect();
+    let all: Vec<&Item> = flatten(items).filter(|item| item.shape != Shape::Use).collect();
     // The first of several with one full name: they are `cfg` variants, or `impl` blocks.
     if let Some(item) = all.iter().find(|item| item.name == name) {
         return Ok(item);
     }
     let names = |items: &[&Item]| {
-        let names = items.iter().map(|item| item.name.as_str());
-        names.filter(|name| !name.starts_with("use ")).collect::<Vec<_>>().join(", ")
+        items.iter().map(|item| item.name.as_str()).collect::<Vec<_>>().join(", ")
     };
     let matches: Vec<&Item> = all.iter().copied().filter(|item| item.short_name == name).collect();
     match matches[..] {
@@ -78,27 +111,52 @@ pub(crate) fn line_number(source: &str, at: usize) -> usize {
 }
 
 /// Empties every function, so that a half-written one does not hide its neighbours.
-fn without_bodies(tokens: TokenStream) -> TokenStream {
+fn without_bodies(tokens: TokenStream, depth: usize) -> Result<TokenStream> {
+    ensure!(depth < MAX_NESTING, "brackets are nested more than {MAX_NESTING} deep");
     let mut in_signature = false;
-    let empty = |token| match token {
-        TokenTree::Ident(ref word) if word == "fn" => {
-            in_signature = true;
-            token
+    let mut kept = Vec::new();
+    for mut token in tokens {
+        match &mut token {
+            TokenTree::Ident(word) if word == "fn" => in_signature = true,
+            TokenTree::Punct(mark) if mark.as_char() == ';' => in_signature = false,
+            TokenTree::Group(group) => {
+                let is_body =
+                    group.delimiter() == Delimiter::Brace && std::mem::take(&mut in_signature);
+                let inside = if is_body {
+                    TokenStream::new()
+                } else {
+                    without_bodies(group.stream(), depth + 1)?
+                };
+                let span = group.span();
+                *group = Group::new(group.delimiter(), inside);
+                group.set_span(span);
+            }
+            _ => {}
         }
-        TokenTree::Punct(ref mark) if mark.as_char() == ';' => {
-            in_signature = false;
-            token
+        kept.push(token);
+    }
+    Ok(kept.into_iter().collect())
+}
+
+fn describe_use(tree: &syn::UseTree, prefix: &str, range: &Range<usize>, items: &mut Vec<Item>) {
+    let path = |last: &syn::Ident| format!("{prefix}{last}").trim_end_matches("::self").to_owned();
+    let path = match tree {
+        syn::UseTree::Path(step) => {
+            return describe_use(&step.tree, &format!("{prefix}{}::", step.ident), range, items);
         }
-        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-            let is_body = std::mem::take(&mut in_signature);
-            let inside = if is_body { TokenStream::new() } else { without_bodies(group.stream()) };
-            let mut emptied = Group::new(Delimiter::Brace, inside);
-            emptied.set_span(group.span());
-            emptied.into()
+        syn::UseTree::Group(group) => {
+            return group.items.iter().for_each(|tree| describe_use(tree, prefix, range, items));
         }
-        token => token,
+        syn::UseTree::Name(name) => path(&name.ident),
+        syn::UseTree::Rename(name) => format!("{} as {}", path(&name.ident), name.rename),
+        syn::UseTree::Glob(_) => format!("{prefix}*"),
     };
-    tokens.into_iter().map(empty).collect()
+    let short_name = path.rsplit([':', ' ']).next().unwrap_or_default().to_owned();
+    items.push(Item {
+        short_name,
+        shape: Shape::Use,
+        ..leaf(format!("use {path}"), range.clone(), None)
+    });
 }
 
 fn describe(item: &syn::Item, source: &str) -> Item {
@@ -118,13 +176,15 @@ fn describe(item: &syn::Item, source: &str) -> Item {
             let body = Some(block.brace_token.span.join().byte_range());
             Item { body, children: methods.collect(), ..named(&block.ident) }
         }
-        syn::Item::Mod(module) => named(&format!("mod {}", module.ident)),
+        syn::Item::Mod(module) => {
+            Item { short_name: module.ident.to_string(), ..named(&format!("mod {}", module.ident)) }
+        }
         syn::Item::Struct(item) => named(&item.ident),
         syn::Item::Enum(item) => named(&item.ident),
         syn::Item::Const(item) => named(&item.ident),
         syn::Item::Static(item) => named(&item.ident),
         syn::Item::Type(item) => named(&item.ident),
-        syn::Item::Use(item) => named(&format!("use {}", &source[item.tree.span().byte_range()])),
+        syn::Item::Macro(syn::ItemMacro { ident: Some(name), .. }) => named(name),
         _ => named(&&source[range.clone()]),
     }
 }
@@ -137,11 +197,22 @@ fn describe_impl(block: &syn::ItemImpl, source: &str) -> Item {
         syn::Type::Path(owner) => last(&owner.path),
         other => source[other.span().byte_range()].to_owned(),
     };
-    let (name, prefix) = match &block.trait_ {
-        Some((path, _)) => {
-            (format!("impl {} for {owner}", last(path)), format!("<{owner} as {}>", last(path)))
+    let body = block.brace_token.span.join().byte_range();
+    let (name, prefix, shape) = match block.trait_.as_ref().map(|(path, _)| last(path)) {
+        Some(of) => (
+            format!("impl {of} for {owner}"),
+            format!("<{owner} as {of}>"),
+            Shape::TraitImpl { owner: owner.clone() },
+        ),
+        None => {
+            let header =
+                source[block.impl_token.span.byte_range().start..body.start].replace('\n', " ");
+            (
+                format!("impl {owner}"),
+                owner.clone(),
+                Shape::Methods { owner: owner.clone(), header },
+            )
         }
-        None => (format!("impl {owner}"), owner.clone()),
     };
     let members = block.items.iter().filter_map(|member| {
         let (ident, body) = match member {
@@ -153,11 +224,15 @@ fn describe_impl(block: &syn::ItemImpl, source: &str) -> Item {
         let item = leaf(format!("{prefix}::{ident}"), member.span().byte_range(), body);
         Some(Item { short_name: format!("{owner}::{ident}"), ..item })
     });
-    let body = Some(block.brace_token.span.join().byte_range());
-    Item { body, children: members.collect(), ..leaf(name, block.span().byte_range(), None) }
+    Item {
+        shape,
+        body: Some(body),
+        children: members.collect(),
+        ..leaf(name, block.span().byte_range(), None)
+    }
 }
 
 fn leaf(name: String, range: Range<usize>, body: Option<&syn::Block>) -> Item {
     let body = body.map(|block| block.brace_token.span.join().byte_range());
-    Item { short_name: name.clone(), name, range, body, children: Vec::new() }
+    Item { short_name: name.clone(), name, shape: Shape::Other, range, body, children: Vec::new() }
 }

@@ -1,23 +1,76 @@
 //! The course as a tree of files: where it is, what belongs to it, and how to copy it.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
 
-/// The workspace that holds the current folder.
-pub(crate) fn root() -> Result<PathBuf> {
-    let here = std::env::current_dir().context("cannot tell which folder this is")?;
-    let root = here
-        .ancestors()
-        .find(|folder| folder.join("exercises").is_dir() || folder.join("support/course").is_dir());
-    root.map(Path::to_owned).context("this folder is not inside the course; `cd` into it first")
+/// The largest text file that is read: a hundred times the longest in the course.
+const MAX_TEXT_BYTES: u64 = 4 << 20;
+
+/// Files by their path from the top of the course, with `/` between the parts.
+pub(crate) type Files = BTreeMap<String, File>;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct File {
+    pub(crate) bytes: Vec<u8>,
+    executable: bool,
 }
 
-/// Every file of the course, relative to `root`, with `/` between the parts, in order.
+impl File {
+    pub(crate) fn new(text: String) -> Self {
+        Self { bytes: text.into_bytes(), executable: false }
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        #[cfg(unix)]
+        let executable = std::os::unix::fs::MetadataExt::mode(&path.metadata()?) & 0o100 != 0;
+        #[cfg(not(unix))]
+        let executable = false;
+        Ok(Self { bytes, executable })
+    }
+
+    pub(crate) fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes).replace("\r\n", "\n")
+    }
+
+    /// Leaves an equal file untouched, or cargo would build it again.
+    pub(crate) fn write(&self, path: &Path) -> Result<()> {
+        if Self::read(path).is_ok_and(|old| old == *self) {
+            return Ok(());
+        }
+        fs::create_dir_all(path.parent().unwrap_or(path))
+            .and_then(|()| fs::write(path, &self.bytes))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        #[cfg(unix)]
+        if self.executable != Self::read(path)?.executable {
+            let mode = if self.executable { 0o755 } else { 0o644 };
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
+        }
+        Ok(())
+    }
+}
+
+/// The course, or the learner's workspace, that holds the current folder.
+pub(crate) fn root() -> Result<PathBuf> {
+    let here = std::env::current_dir().context("cannot tell which folder this is")?;
+    let is_top =
+        |folder: &&Path| folder.join("exercises").is_dir() || folder.join(".course").is_dir();
+    let root = here.ancestors().find(is_top).map(Path::to_owned);
+    root.context("this folder is neither in the course nor in a workspace from `cargo course init`")
+}
+
+/// The name of every file under `root` that is not a build product, in order.
 ///
 /// This does not ask git, since an unpacked archive has none.
 pub(crate) fn files(root: &Path) -> Result<Vec<String>> {
+    walk(root, is_left_out)
+}
+
+pub(crate) fn walk(root: &Path, leave_out: fn(&str, &Path) -> bool) -> Result<Vec<String>> {
     let mut found = Vec::new();
     let mut folders = vec![String::new()];
     while let Some(folder) = folders.pop() {
@@ -27,7 +80,7 @@ pub(crate) fn files(root: &Path) -> Result<Vec<String>> {
         {
             let entry = entry?;
             let name = format!("{folder}{}", entry.file_name().to_string_lossy());
-            if is_left_out(&name, &entry.path()) {
+            if leave_out(&name, &entry.path()) {
                 continue;
             } else if entry.file_type()?.is_dir() {
                 folders.push(name + "/");
@@ -40,39 +93,42 @@ pub(crate) fn files(root: &Path) -> Result<Vec<String>> {
     Ok(found)
 }
 
-/// Build products, and a learner's workspace that was made inside the course.
+/// Build products, private settings, and any workspace that was made inside the course.
 fn is_left_out(name: &str, path: &Path) -> bool {
     let last = name.rsplit('/').next().unwrap_or(name);
-    matches!(name, "book" | "vendor" | ".course")
-        || matches!(last, ".git" | "target" | "node_modules" | "__pycache__" | ".venv")
+    matches!(name, "book" | "vendor" | ".course" | ".env")
+        || matches!(
+            last,
+            ".git" | "target" | "node_modules" | "__pycache__" | ".venv" | ".DS_Store"
+        )
         || last.ends_with(".snap.new")
         || last.ends_with(".pending-snap")
         || path.join("CACHEDIR.TAG").exists()
         || path.join(".course").exists()
 }
 
-/// Copies the course's files from one folder to another.
+pub(crate) fn load(root: &Path) -> Result<Files> {
+    files(root)?.into_iter().map(|name| Ok((name.clone(), File::read(&root.join(name))?))).collect()
+}
+
+pub(crate) fn store(files: &Files, root: &Path) -> Result<()> {
+    files.iter().try_for_each(|(name, file)| file.write(&root.join(name)))
+}
+
 pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
-    for file in files(from)? {
-        let destination = to.join(&file);
-        fs::create_dir_all(destination.parent().unwrap_or(to))
-            .and_then(|()| fs::copy(from.join(&file), &destination))
-            .with_context(|| format!("cannot write {}", destination.display()))?;
-    }
-    Ok(())
+    store(&load(from)?, to)
 }
 
-/// A text file, with LF line ends.
+/// A text file as any editor saves it, with LF line ends.
 pub(crate) fn read(path: &Path) -> Result<String> {
-    let text =
-        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    let text = disk::read_text(path, MAX_TEXT_BYTES)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(text.text.replace("\r\n", "\n"))
 }
 
-/// Writes a file, and makes its folder.
+/// Writes all of a file or none of it, and makes its folder.
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))
-        .and_then(|()| fs::write(path, text))
+    disk::write_atomic(path, text.as_bytes())
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -90,4 +146,14 @@ pub(crate) fn chapters(root: &Path) -> Result<Vec<String>> {
     }
     chapters.sort();
     Ok(chapters)
+}
+
+/// A short name for some content.
+pub(crate) fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update((part.len() as u64).to_le_bytes());
+        hash.update(part);
+    }
+    hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

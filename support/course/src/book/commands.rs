@@ -13,10 +13,6 @@ use crate::{exec, tree};
 
 const TIMEOUT: Duration = Duration::from_secs(180);
 
-/// A page shows what a reader with no key and no settings sees.
-const HIDDEN_VARIABLES: [&str; 6] =
-    ["AGENT_", "ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_", "CLICOLOR"];
-
 /// What a command in an `sh` block must do.
 #[derive(Clone, Copy)]
 pub(super) enum Expect {
@@ -91,9 +87,8 @@ impl<'a> Session<'a> {
                     self.ask_for_help(words)?
                 }
                 (["cargo", "run" | "course", ..], Expect::Exit(code)) => {
-                    self.run(&words, "", code).context(
-                        "if it cannot run here, put `<!-- not run: WHY -->` above the block",
-                    )?;
+                    let advice = "If it cannot run here, put `<!-- not run: WHY -->` above it.";
+                    self.run(&words, "", code).map_err(|error| anyhow!("{error:#}{advice}"))?;
                 }
                 _ => {}
             }
@@ -143,14 +138,8 @@ impl<'a> Session<'a> {
             [] => bail!("there is no command"),
         };
         let scratch = self.scratch()?;
-        let mut command = Command::new(program);
-        for (name, _) in std::env::vars_os() {
-            if HIDDEN_VARIABLES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
-                command.env_remove(name);
-            }
-        }
+        let mut command = exec::plain_command(program);
         command.current_dir(scratch.join("loop-to-mcp")).env("AGENT_HOME", scratch.join("home"));
-        command.env("NO_COLOR", "1").env_remove("COLUMNS").env_remove("RUST_BACKTRACE");
         command.envs(assignments.iter().filter_map(|word| word.split_once('=')));
         Ok((command, arguments))
     }

@@ -2,11 +2,12 @@
 //!
 //! - `page` finds a page's directives and puts their results in place.
 //! - `options` reads what follows ` ## ` in a directive.
-//! - `excerpt` answers `code:`, and `commands` answers `run:`.
+//! - `excerpt` answers `code:`, `commands` answers `run:`, and `exercise_table` `exercises:`.
 //! - `links` follows every link; `site` builds the site, with `source_view` for linked files.
 
 mod commands;
 mod excerpt;
+mod exercise_table;
 mod links;
 mod options;
 mod page;
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use similar::TextDiff;
 
-use crate::tree;
+use crate::{exec, screen, tree};
 use commands::Binaries;
 
 #[derive(clap::Args)]
@@ -50,19 +51,20 @@ pub(crate) fn run(root: &Path, flags: &Flags) -> Result<bool> {
     for name in &pages {
         let old = tree::read(&root.join(name))?;
         let (new, mut problems) = page::refresh(root, name, &old, &mut binaries, flags.check);
+        exec::unless_interrupted()?;
         if flags.check {
             problems.extend(staleness(name, &old, &new));
             problems.extend(links::check(root, name, &old));
         } else if new != old {
             tree::write(&root.join(name), &new)?;
-            println!("refreshed {name}");
+            screen::say(format!("refreshed {name}"));
         }
         for Problem { line, text } in &problems {
-            eprintln!("{name}:{line}: {}", text.trim_end());
+            screen::note(format!("{name}:{line}: {}", text.trim_end()));
         }
         count += problems.len();
     }
-    println!("pages: {}, problems: {count}", pages.len());
+    screen::say(format!("pages: {}, problems: {count}", pages.len()));
     Ok(count == 0)
 }
 

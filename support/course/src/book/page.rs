@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::commands::{Binaries, Expect, Session};
-use super::{Problem, excerpt};
+use super::{Problem, excerpt, exercise_table};
 use crate::outline::{line_number, line_start};
 
 const END_OF_EXERCISES: &str = "end of exercises";
@@ -55,7 +55,7 @@ pub(super) fn refresh(
                     .iter()
                     .find(|b| matches!(b.kind, Kind::Comment(_)));
                 let end = end.filter(|end| matches!(end.kind, Kind::Comment(END_OF_EXERCISES)));
-                exercises(root, name, chapter)
+                exercise_table::table(root, name, chapter)
                     .map(|text| Some((format!("\n{text}\n<!-- {END_OF_EXERCISES} -->"), end)))
             }
             (_, Kind::Fence { language }) if language == "sh" && (check || Some(at) < last_run) => {
@@ -83,10 +83,6 @@ pub(super) fn refresh(
         }
     }
     (fresh + &page[copied..], problems)
-}
-
-fn exercises(_root: &Path, _page: &str, chapter: &str) -> Result<String> {
-    Ok(format!("`cargo course list` shows the exercises of {chapter}.\n"))
 }
 
 fn expectation(marker: Option<&Block>) -> Result<Expect> {

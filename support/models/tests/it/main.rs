@@ -2,6 +2,7 @@
 
 mod captures;
 mod errors;
+mod exercises;
 mod formats;
 mod histories;
 mod images;

@@ -1,0 +1,209 @@
+//! The copy of the course in which answers are built. It lives in `target/course`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use crate::exercise::{Course, Exercise, quiet_manifest};
+use crate::tree::{self, Files};
+use crate::{exec, screen};
+
+/// Enough for a first build on a slow laptop.
+const BUILD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+
+pub(crate) struct Bench<'a> {
+    pub(crate) course: &'a Course,
+    root: PathBuf,
+    target: PathBuf,
+    explains_waits: bool,
+    /// Two commands at once would build each other's answers.
+    _lock: fs::File,
+}
+
+/// What cargo made of the bench.
+pub(crate) struct Build {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Cargo's own words, which matter when the compiler has none.
+    pub(crate) log: String,
+    pub(crate) succeeded: bool,
+    /// Each test binary, by its crate's folder.
+    tests: Vec<(PathBuf, PathBuf)>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Diagnostic {
+    pub(crate) level: String,
+    pub(crate) rendered: String,
+    pub(crate) spans: Vec<Span>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Span {
+    pub(crate) file_name: String,
+    pub(crate) line_start: usize,
+}
+
+/// A line of `--message-format json`.
+#[derive(Deserialize)]
+struct Message {
+    message: Option<Diagnostic>,
+    manifest_path: Option<PathBuf>,
+    executable: Option<PathBuf>,
+    profile: Option<Profile>,
+}
+
+#[derive(Deserialize)]
+struct Profile {
+    test: bool,
+}
+
+impl Build {
+    pub(crate) fn tests_of(&self, exercise: &Exercise) -> Option<&Path> {
+        let own =
+            self.tests.iter().find(|(folder, _)| folder.ends_with(&exercise.checkpoint.folder));
+        own.filter(|_| self.succeeded).map(|(_, tests)| tests.as_path())
+    }
+}
+
+impl<'a> Bench<'a> {
+    pub(crate) fn open(root: &Path, course: &'a Course) -> Result<Self> {
+        let target = Self::target(root);
+        let path = target.join("course/lock");
+        let lock =
+            fs::create_dir_all(target.join("course/bench")).and_then(|()| fs::File::create(&path));
+        let lock = lock.with_context(|| format!("cannot write {}", path.display()))?;
+        if lock.try_lock().is_err() {
+            screen::note("Waiting for another `cargo course` to finish...");
+            lock.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+        }
+        Ok(Self { course, root: root.to_owned(), target, explains_waits: false, _lock: lock })
+    }
+
+    /// For a person who is waiting: says why, if a build takes long.
+    pub(crate) fn explaining_waits(self) -> Self {
+        Self { explains_waits: true, ..self }
+    }
+
+    /// Cargo's target folder.
+    pub(crate) fn target(root: &Path) -> PathBuf {
+        let chosen = std::env::var_os("CARGO_TARGET_DIR")
+            .and_then(|folder| std::path::absolute(folder).ok());
+        chosen.unwrap_or_else(|| root.join("target"))
+    }
+
+    /// The copy of the course.
+    pub(crate) fn folder(&self) -> PathBuf {
+        self.target.join("course/bench")
+    }
+
+    /// Where `grade` notes the answers that have passed.
+    pub(crate) fn passes(&self) -> PathBuf {
+        self.target.join("course/passes")
+    }
+
+    /// Builds the test binaries that these exercises need, and nothing else.
+    pub(crate) fn build(&self, files: &Files, exercises: &[&Exercise]) -> Result<Build> {
+        self.lay_out(files)?;
+        let mut cargo = self.cargo();
+        cargo.args(["--test", "it"]);
+        for folder in
+            exercises.iter().map(|exercise| &exercise.checkpoint.folder).collect::<BTreeSet<_>>()
+        {
+            let manifest: toml::Table =
+                self.course.text(&format!("{folder}/Cargo.toml"))?.parse()?;
+            let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
+            cargo.args(["--package", name.with_context(|| format!("{folder} is not a package"))?]);
+        }
+
+        let (_building, built) = channel::<()>();
+        if self.explains_waits {
+            std::thread::spawn(move || {
+                if built.recv_timeout(Duration::from_secs(8)) == Err(RecvTimeoutError::Timeout) {
+                    screen::note(
+                        "Still building. The first check in a chapter takes a minute or two.",
+                    );
+                }
+            });
+        }
+        let finished = exec::run(cargo, "", BUILD_TIMEOUT)?;
+
+        let mut build = Build {
+            diagnostics: Vec::new(),
+            log: String::new(),
+            succeeded: finished.code == Some(0),
+            tests: Vec::new(),
+        };
+        for line in finished.output.lines() {
+            match serde_json::from_str(line) {
+                Ok(Message { message: Some(diagnostic), .. }) => build.diagnostics.push(diagnostic),
+                Ok(Message {
+                    manifest_path: Some(mut folder),
+                    executable: Some(tests),
+                    profile: Some(Profile { test: true }),
+                    ..
+                }) => {
+                    folder.pop();
+                    build.tests.push((folder, tests));
+                }
+                Ok(_) => {}
+                Err(_) => build.log += &format!("{line}\n"),
+            }
+        }
+        Ok(build)
+    }
+
+    /// The bench shares the builds of all dependencies with the workspace around it.
+    ///
+    /// It must not share those of the chapters, since cargo would take one copy's build for the
+    /// other's. Turning their debug info off gives them other file names, and links faster too.
+    fn cargo(&self) -> Command {
+        let mut cargo = Command::new("cargo");
+        cargo.args([
+            "build",
+            "--quiet",
+            "--message-format=json",
+            "--color=never",
+            "--manifest-path",
+        ]);
+        cargo.arg(self.folder().join("Cargo.toml")).current_dir(&self.root);
+        cargo
+            .env("CARGO_TARGET_DIR", self.folder().join("target"))
+            .env("CARGO_BUILD_BUILD_DIR", &self.target);
+        cargo.args(["--config", "profile.dev.debug=false"]).env("CARGO_INCREMENTAL", "1");
+        // `cargo run` sets these for us, and a build script that watches one would run again.
+        for (name, _) in std::env::vars_os() {
+            if ["CARGO_PKG_", "CARGO_MANIFEST_"]
+                .iter()
+                .any(|prefix| name.to_string_lossy().starts_with(prefix))
+            {
+                cargo.env_remove(name);
+            }
+        }
+        cargo
+    }
+
+    /// Makes the bench hold exactly `files`, whatever the last answer left there.
+    fn lay_out(&self, files: &Files) -> Result<()> {
+        let mut files = files.clone();
+        quiet_manifest(&mut files)?;
+        let folder = self.folder();
+        for name in tree::walk(&folder, |name, _| name == "target")? {
+            if !files.contains_key(&name) {
+                fs::remove_file(folder.join(&name))?;
+                // An empty folder would still count as a member of the workspace.
+                Path::new(&name)
+                    .ancestors()
+                    .skip(1)
+                    .take_while(|parent| fs::remove_dir(folder.join(parent)).is_ok())
+                    .for_each(drop);
+            }
+        }
+        tree::store(&files, &folder)
+    }
+}

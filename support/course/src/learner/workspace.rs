@@ -1,0 +1,134 @@
+//! A learner's workspace: the course with gaps in it, and `.course/` beside it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use super::progress::{Progress, Record};
+use crate::exercise::{Answer, Course, Exercise, REFERENCE, replace_function};
+use crate::screen;
+use crate::tree::{self, File, Files};
+
+pub(crate) struct Workspace {
+    pub(super) root: PathBuf,
+    pub(crate) course: Rc<Course>,
+    progress: Progress,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum State {
+    Done,
+    Skipped,
+    Open,
+}
+
+pub(crate) fn is_workspace(root: &Path) -> bool {
+    root.join(REFERENCE).is_dir()
+}
+
+impl Workspace {
+    pub(crate) fn open(root: &Path) -> Result<Self> {
+        ensure!(
+            is_workspace(root),
+            "this is the course itself, with everything solved; make your own workspace with \
+             `cargo course init ../my-agent`, and run this there"
+        );
+        Ok(Self {
+            root: root.to_owned(),
+            course: Rc::new(Course::load(root)?),
+            progress: Progress::load(root)?,
+        })
+    }
+
+    pub(super) fn answer(&self, exercise: &Exercise) -> Answer {
+        Answer::read(&self.course, exercise, &self.root)
+    }
+
+    /// An exercise is done while its code is what passed, or is the course's own solution.
+    pub(crate) fn state(&self, exercise: &Exercise) -> State {
+        let record = self.record(exercise);
+        let now = Some(self.answer(exercise).fingerprint());
+        let solution =
+            || Answer::solution(&self.course, exercise).ok().map(|answer| answer.fingerprint());
+        match record.skipped {
+            _ if now == record.passed || now == solution() => State::Done,
+            true => State::Skipped,
+            false => State::Open,
+        }
+    }
+
+    /// The exercise that was named, or else the first open one, or else the first skipped one.
+    pub(super) fn choose<'a>(
+        &self,
+        course: &'a Course,
+        name: Option<&str>,
+    ) -> Result<Option<&'a Exercise>> {
+        let first = |state| course.exercises.iter().find(|exercise| self.state(exercise) == state);
+        match name {
+            Some(name) => course.find(name).map(Some),
+            None => Ok(first(State::Open).or_else(|| first(State::Skipped))),
+        }
+    }
+
+    pub(super) fn record(&self, exercise: &Exercise) -> Record {
+        self.progress.exercises.get(&exercise.name).cloned().unwrap_or_default()
+    }
+
+    /// Reads the file again first, since `watch` may be running in another terminal.
+    pub(super) fn update(
+        &mut self,
+        exercise: &Exercise,
+        change: impl FnOnce(&mut Record),
+    ) -> Result<()> {
+        self.progress = Progress::load(&self.root)?;
+        change(self.progress.exercises.entry(exercise.name.clone()).or_default());
+        self.progress.save(&self.root)
+    }
+
+    pub(super) fn reload(&mut self) -> Result<()> {
+        self.progress = Progress::load(&self.root)?;
+        Ok(())
+    }
+
+    /// Makes one exercise's code what it is in `files`, after a backup of what was there.
+    pub(super) fn overwrite(&self, exercise: &Exercise, files: &Files) -> Result<()> {
+        let path = self.root.join(&exercise.path);
+        self.back_up(exercise)?;
+        let Some(function) = &exercise.function else { return tree::store(files, &self.root) };
+        let donor = files.get(&exercise.path).context("the course lacks this file")?.text();
+        if let Some(text) =
+            tree::read(&path).ok().and_then(|old| replace_function(&old, &donor, function))
+        {
+            return tree::write(&path, &text);
+        }
+        screen::say(format!(
+            "`{function}` could not be told from the rest, so all of {} starts again.",
+            exercise.path
+        ));
+        let neighbours = self.course.exercises.iter().filter(|other| other.path == exercise.path);
+        let fresh = self.course.starter(neighbours)?[&exercise.path].text();
+        tree::write(&path, &replace_function(&fresh, &donor, function).unwrap_or(fresh))
+    }
+
+    fn back_up(&self, exercise: &Exercise) -> Result<()> {
+        let path = self.root.join(&exercise.path);
+        let mut names = (1..).map(|count| format!(".course/backups/{}-{count}", exercise.name));
+        let folder = names.find(|name| !self.root.join(name).exists()).unwrap_or_default();
+        let backup = format!("{folder}/{}", exercise.path.rsplit('/').next().unwrap_or_default());
+        if path.is_dir() {
+            // Moved, not copied: a file left behind would still be part of the answer.
+            std::fs::create_dir_all(self.root.join(&folder))?;
+            std::fs::rename(&path, self.root.join(&backup))
+                .with_context(|| format!("cannot move {}", exercise.path))?;
+        } else if path.exists() {
+            File::read(&path)?.write(&self.root.join(&backup))?;
+        } else {
+            return Ok(());
+        }
+        screen::say(format!("Your version is kept in {backup}"));
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! Printing: colour on a terminal only, and no escape codes from a learner's program.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+
+use anstyle::{AnsiColor, Style};
+
+const WIDTH: usize = 88;
+
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const GREEN: Style = AnsiColor::Green.on_default();
+pub(crate) const RED: Style = AnsiColor::Red.on_default();
+
+/// Lines on stdout. A closed pipe is not an error.
+pub(crate) fn show(style: Style, text: impl Display) {
+    _ = writeln!(anstream::stdout(), "{style}{}{style:#}", harmless(&text.to_string()));
+}
+
+pub(crate) fn say(text: impl Display) {
+    show(PLAIN, text);
+}
+
+/// Lines on stderr.
+pub(crate) fn note(text: impl Display) {
+    _ = writeln!(std::io::stderr(), "{}", harmless(&text.to_string()));
+}
+
+/// Prose, wrapped, with a blank line after it. Indented lines stay as they are.
+pub(crate) fn paragraphs(text: &str) {
+    for paragraph in text.trim_matches('\n').split("\n\n") {
+        say(if paragraph.starts_with(' ') {
+            paragraph.to_owned()
+        } else {
+            wrap(paragraph, WIDTH).join("\n")
+        });
+        say("");
+    }
+}
+
+pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => *line += &format!(" {word}"),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+pub(crate) fn bar(done: usize, total: usize) -> String {
+    let filled = (done * 30).checked_div(total).unwrap_or(30);
+    format!("[{}{}] {done}/{total}", "#".repeat(filled), "-".repeat(30 - filled))
+}
+
+/// A bar on stderr that redraws itself, if that is a terminal.
+pub(crate) fn progress(done: usize, total: usize) {
+    let mut stderr = std::io::stderr();
+    if stderr.is_terminal() {
+        _ = write!(stderr, "\r{}{}", bar(done, total), if done == total { "\n" } else { "" });
+    }
+}
+
+fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}

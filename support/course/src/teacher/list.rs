@@ -1,0 +1,61 @@
+//! `list`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::exercise::{Course, Kind};
+use crate::learner::{self, State, Workspace};
+use crate::screen::{self, BOLD};
+
+#[derive(Serialize)]
+struct Row<'a> {
+    number: usize,
+    name: &'a str,
+    chapter: &'a str,
+    kind: Kind,
+    minutes: u32,
+    goal: &'a str,
+    path: &'a str,
+    function: Option<&'a str>,
+    /// Null outside a learner's workspace.
+    state: Option<State>,
+}
+
+pub(crate) fn run(root: &Path, json: bool) -> Result<()> {
+    let course = Course::load(root)?;
+    let workspace = learner::is_workspace(root).then(|| Workspace::open(root)).transpose()?;
+    let rows = course.exercises.iter().map(|exercise| Row {
+        number: exercise.number,
+        name: &exercise.name,
+        chapter: &exercise.chapter,
+        kind: exercise.kind,
+        minutes: exercise.minutes,
+        goal: &exercise.goal,
+        path: &exercise.path,
+        function: exercise.function.as_deref(),
+        state: workspace.as_ref().map(|workspace| workspace.state(exercise)),
+    });
+    let rows: Vec<Row> = rows.collect();
+    if json {
+        screen::say(serde_json::to_string_pretty(&rows)?);
+        return Ok(());
+    }
+    let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
+    for chapter in rows.chunk_by(|a, b| a.chapter == b.chapter) {
+        screen::show(BOLD, chapter[0].chapter);
+        for Row { number, name, kind, minutes, state, .. } in chapter {
+            let state = match state {
+                Some(State::Done) => "  done",
+                Some(State::Skipped) => "  skipped",
+                Some(State::Open) | None => "",
+            };
+            screen::say(format!(
+                "{number:>4}. {name:width$}  {:9} {minutes:>3} min{state}",
+                kind.label()
+            ));
+        }
+    }
+    Ok(())
+}

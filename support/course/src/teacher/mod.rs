@@ -1,0 +1,6 @@
+//! The commands for whoever runs the class, or keeps the course.
+
+pub(crate) mod grade;
+pub(crate) mod list;
+pub(crate) mod measure;
+pub(crate) mod verify;

@@ -1,0 +1,138 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use insta::assert_snapshot;
+
+use crate::tiny::{SIGNS, SUMS, Tiny};
+
+#[test]
+fn starter_code_is_derived_from_the_chapter() {
+    let tiny = Tiny::with_workspace("");
+    assert_snapshot!(tiny.read(&format!("mine/{SUMS}")));
+    assert!(tiny.read("mine/s02-signs/src/extra/mod.rs").contains("todo!"));
+}
+
+#[test]
+fn a_learner_always_knows_what_to_do_next() {
+    let tiny = Tiny::with_workspace("");
+    let mut transcript = String::new();
+    for line in ["", "check", "hint", "hint", "skip", "check", "solution --apply", "list"] {
+        transcript += &format!("$ cargo course {line}\n{}\n", tiny.run("mine", line).stdout);
+    }
+    assert_snapshot!(transcript);
+}
+
+#[test]
+fn init_never_overwrites_work() {
+    let tiny = Tiny::new();
+    tiny.write("mine/notes.txt", "mine");
+    for taken in ["../mine", "../mine/notes.txt"] {
+        let ran = tiny.run("course", &format!("init {taken}"));
+        assert!(ran.code == 2 && ran.stderr.contains("already in use"), "{}", ran.stderr);
+    }
+    assert_eq!(std::fs::read_dir(tiny.path("mine")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_workspace_inside_the_course_is_not_copied_into_the_next() {
+    let tiny = Tiny::new();
+    tiny.ok("course", "init first");
+    tiny.ok("course", "init second");
+    assert!(
+        tiny.path("course/second/s01-sums").exists() && !tiny.path("course/second/first").exists()
+    );
+}
+
+#[test]
+fn earlier_chapters_can_come_solved() {
+    let states = |flags| {
+        let rows: Vec<serde_json::Value> =
+            serde_json::from_str(&Tiny::with_workspace(flags).ok("mine", "list --json")).unwrap();
+        rows.iter().map(|row| row["state"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(states("--from s02"), "done done done open open");
+    assert_eq!(states("--solved"), "done done done done done");
+    assert!(
+        Tiny::new()
+            .run("course", "init ../mine --from s03")
+            .stderr
+            .contains("there are s01-sums, s02-signs")
+    );
+}
+
+#[test]
+fn a_pass_lasts_until_that_exercise_changes() {
+    let tiny = Tiny::with_workspace("--solved");
+    let is_done = || {
+        tiny.ok("mine", "list")
+            .lines()
+            .any(|line| line.contains("double") && line.ends_with("done"))
+    };
+    tiny.edit("mine", SUMS, "n * 2", "n + n");
+    assert!(!is_done());
+    tiny.ok("mine", "check");
+    tiny.edit("mine", SUMS, "double(double(n))", "n * 4");
+    assert!(is_done());
+    tiny.edit("mine", SUMS, "n + n", "n + 1");
+    assert!(!is_done());
+}
+
+#[test]
+fn reset_keeps_a_backup_and_the_neighbours_work() {
+    for broken in ["n + n", "if n > 0 { (n"] {
+        let tiny = Tiny::with_workspace("--solved");
+        tiny.edit("mine", SUMS, "n * 2", broken);
+        tiny.edit("mine", SUMS, "double(double(n))", "n * 4");
+        let before = tiny.read(&format!("mine/{SUMS}"));
+        tiny.ok("mine", "reset double");
+        tiny.ok("mine", "reset double");
+
+        let after = tiny.read(&format!("mine/{SUMS}"));
+        assert!(
+            after.contains("exercise double") && after.contains("n * 4") && !after.contains(broken),
+            "{after}"
+        );
+        assert_eq!(tiny.read("mine/.course/backups/double-1/lib.rs"), before);
+    }
+}
+
+#[test]
+fn reset_brings_back_what_was_deleted() {
+    let tiny = Tiny::with_workspace("--solved");
+    std::fs::remove_file(tiny.path(&format!("mine/{SIGNS}"))).unwrap();
+    assert!(tiny.run("mine", "check negate").stdout.contains("cargo course reset negate"));
+    tiny.ok("mine", "reset negate");
+    assert!(tiny.read(&format!("mine/{SIGNS}")).contains("exercise negate"));
+
+    tiny.write("mine/s02-signs/src/extra/draft.txt", "mine");
+    tiny.ok("mine", "reset square");
+    assert_eq!(tiny.read("mine/.course/backups/square-1/extra/draft.txt"), "mine");
+    assert!(tiny.read("mine/s02-signs/src/extra/mod.rs").contains("todo!"));
+}
+
+#[test]
+fn progress_from_a_newer_course_is_refused_and_kept() {
+    let tiny = Tiny::with_workspace("");
+    tiny.write("mine/.course/progress.json", r#"{"version": 2}"#);
+    let ran = tiny.run("mine", "skip");
+    assert!(ran.code == 2 && ran.stderr.contains("has format 2"), "{}", ran.stderr);
+    assert_eq!(tiny.read("mine/.course/progress.json"), r#"{"version": 2}"#);
+}
+
+#[test]
+fn watch_checks_on_save_and_moves_on() {
+    let tiny = Tiny::with_workspace("");
+    let mut watch =
+        tiny.command("mine", "watch").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut wait_for =
+        |start: &str| assert!(lines.any(|line| line.starts_with(start)), "never saw {start}");
+
+    wait_for("Watching");
+    tiny.edit("mine", SUMS, "todo!(", "return n + n; todo!(");
+    wait_for("PASSED  double");
+    wait_for("NOT YET  next");
+    watch.stdin.take().unwrap().write_all(b"h\nq\n").unwrap();
+    wait_for("Hint 1 of 2 for next");
+    assert!(watch.wait().unwrap().success());
+}
