@@ -140,7 +140,8 @@ fn paragraphs(text: &str, indent: &str) -> String {
 /// JSON that is too wide is laid out afresh, which reads better than breaking its lines.
 fn fit(block: &str, width: usize) -> Vec<String> {
     let shown = clean(block);
-    if shown.lines().any(|line| wrap::width(line) > width)
+    // In a narrow column always, so that neighbours are indented alike.
+    if (width < json::NARROW || shown.lines().any(|line| wrap::width(line) > width))
         && let Ok(value @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(block)
     {
         return wrap(&clean(&json::fit(&value, width)), width);

@@ -4,6 +4,9 @@ use serde_json::Value;
 
 use super::secrets::mask;
 
+/// In a column narrower than this, indents of two would leave no room for the values.
+pub(crate) const NARROW: usize = 30;
+
 /// Indented JSON for people: short objects and arrays keep to one line, and secrets are masked.
 pub fn pretty_json(value: &Value) -> String {
     fit(value, 76)
@@ -74,12 +77,13 @@ fn lay_out(value: &Value, indent: usize, column: usize, width: usize, text: &mut
     if line.len() <= room {
         return text.push_str(&line);
     }
+    let deeper = indent + if width < NARROW { 1 } else { 2 };
     text.push(open);
     for (index, (label, member)) in members.enumerate() {
         text.push_str(if index == 0 { "\n" } else { ",\n" });
-        text.push_str(&" ".repeat(indent + 2));
+        text.push_str(&" ".repeat(deeper));
         text.push_str(&label);
-        lay_out(member, indent + 2, indent + 2 + label.len(), width, text);
+        lay_out(member, deeper, deeper + label.len(), width, text);
     }
     text.push('\n');
     text.push_str(&" ".repeat(indent));
