@@ -1,0 +1,108 @@
+//! MCP with no SDK: one line of JSON out, one line of JSON back.
+//!
+//!     cargo run -p s19-mcp --example by_hand
+//!
+//! To list the tools of any other server, put its command after `--`.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+
+fn main() -> Result<()> {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let mut command = match &args[..] {
+        [serve] if serve == "serve" => return be_the_server(),
+        [program, ..] => Command::new(program),
+        [] => Command::new(std::env::current_exe()?),
+    };
+    match args.split_first() {
+        Some((_, rest)) => command.args(rest),
+        None => command.arg("serve"),
+    };
+
+    // The transport: a child process, and its stdin and stdout.
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut server = Server {
+        stdin: child.stdin.take().context("no stdin")?,
+        stdout: BufReader::new(child.stdout.take().context("no stdout")?).lines(),
+        last_id: 0,
+        // From 2026-07-28 on there is no handshake: every request says what it speaks.
+        meta: Some(json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+        })),
+    };
+
+    println!("# 1. What can you do?");
+    if server.request("server/discover", json!({})).is_err() {
+        println!("# An older server. It wants a handshake, and then no `_meta`.");
+        server.meta = None;
+        let us = json!({"name": "by-hand", "version": "1"});
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": us});
+        server.request("initialize", hello)?;
+        // A message with no id is a notification, and gets no reply.
+        server.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
+    }
+
+    println!("# 2. Which tools have you got?");
+    server.request("tools/list", json!({}))?;
+
+    if args.is_empty() {
+        let call =
+            |from, to| json!({"name": "days_between", "arguments": {"from": from, "to": to}});
+        println!("# 3. Run one.");
+        server.request("tools/call", call("2024-02-01", "2024-03-01"))?;
+        println!("# 4. A tool that fails still gives a `result`. Only `isError` tells.");
+        server.request("tools/call", call("yesterday", "today"))?;
+    }
+
+    // Closing its stdin is how a client says goodbye.
+    drop(server);
+    child.wait()?;
+    Ok(())
+}
+
+struct Server {
+    stdin: ChildStdin,
+    stdout: Lines<BufReader<ChildStdout>>,
+    last_id: u64,
+    meta: Option<Value>,
+}
+
+impl Server {
+    fn send(&mut self, message: Value) -> Result<()> {
+        println!("-> {message}");
+        Ok(writeln!(self.stdin, "{message}")?)
+    }
+
+    /// Sends a request, and reads until the reply with the same id comes.
+    fn request(&mut self, method: &str, mut params: Value) -> Result<Value> {
+        if let Some(meta) = &self.meta {
+            params["_meta"] = meta.clone();
+        }
+        self.last_id += 1;
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        )?;
+
+        for line in &mut self.stdout {
+            let Ok(mut message) = serde_json::from_str::<Value>(&line?) else { continue };
+            terminal::print(format!("<- {message}\n")); // Like `println!`, but safe from escape codes.
+            if message["id"] == self.last_id && message.get("method").is_none() {
+                match message.get("error") {
+                    Some(error) => bail!("{method} failed: {error}"),
+                    None => return Ok(message["result"].take()),
+                }
+            }
+        }
+        bail!("the server stopped before it answered {method}")
+    }
+}
+
+/// The other end, so that this example needs nothing installed.
+#[tokio::main(flavor = "current_thread")]
+async fn be_the_server() -> Result<()> {
+    servers::Bundled::Calendar.serve(".".as_ref()).await
+}

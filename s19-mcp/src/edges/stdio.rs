@@ -1,0 +1,129 @@
+//! A child process as an `rmcp` transport. `rmcp` has one of its own, but it hands the child our
+//! whole environment, and skips a reply that it cannot parse, which leaves the call waiting.
+
+use std::{ffi::OsStr, io, path::PathBuf, sync::Mutex, time::Duration};
+
+use anyhow::{Context, Result, anyhow};
+use pipe::{Incoming, Pipe};
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::{RoleClient, transport::Transport};
+use serde_json::{Value, from_value};
+
+/// A server's process: how to start it and, once it is started, the pipe to it.
+pub(crate) struct Child {
+    name: String,
+    program: PathBuf,
+    launch: config::Stdio,
+    pipe: Mutex<Option<Pipe>>,
+}
+
+impl Child {
+    pub(crate) fn new(name: &str, launch: &config::Stdio) -> Result<Self> {
+        let path = launch.env.get("PATH").map(OsStr::new);
+        let program = process::find_program(&launch.command, &launch.cwd, path)?;
+        Ok(Self { name: name.into(), program, launch: launch.clone(), pipe: Mutex::default() })
+    }
+
+    /// A transport to the process, which is started unless it is running.
+    pub(crate) fn dial(&self) -> Result<Stdio> {
+        let pipe = match self.pipe().filter(|pipe| !pipe.has_ended()) {
+            Some(running) => running,
+            None => {
+                let config::Stdio { command: name, args, env, cwd } = &self.launch;
+                let mut command = tokio::process::Command::new(&self.program);
+                // Our environment holds the model's key, which is no business of a server's.
+                command.env_clear().envs(process::base_environment()).envs(env);
+                command.args(args).current_dir(cwd);
+                Pipe::spawn(command)
+                    .with_context(|| format!("cannot run `{name}` in {}", cwd.display()))?
+            }
+        };
+        *self.pipe.lock().expect("never held over a panic") = Some(pipe.clone());
+        Ok(Stdio { name: self.name.clone(), pipe, noise: 0 })
+    }
+
+    /// Runs `start` under one deadline. If it fails, the error has the process's last words.
+    pub(crate) async fn within<T>(
+        &self,
+        limit: Duration,
+        start: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        let why = match tokio::time::timeout(limit, start).await {
+            Ok(Ok(started)) => return Ok(started),
+            Ok(Err(_)) if self.pipe().is_some_and(|pipe| pipe.has_ended()) => "it stopped".into(),
+            Ok(Err(error)) => format!("{error:#}"),
+            Err(_) => format!("it was not ready within {limit:?} (--connect-timeout)"),
+        };
+        Err(anyhow!("{why}{}", self.last_words().await))
+    }
+
+    pub(crate) async fn last_words(&self) -> String {
+        let Some(pipe) = self.pipe() else { return String::new() };
+        terminal::mask(&pipe.last_words().await)
+    }
+
+    pub(crate) async fn stop(&self) {
+        if let Some(pipe) = self.pipe() {
+            pipe.stop().await;
+        }
+    }
+
+    fn pipe(&self) -> Option<Pipe> {
+        self.pipe.lock().expect("never held over a panic").clone()
+    }
+}
+
+pub(crate) struct Stdio {
+    name: String,
+    pipe: Pipe,
+    noise: usize,
+}
+
+impl Transport<RoleClient> for Stdio {
+    type Error = io::Error;
+
+    fn send(
+        &mut self,
+        message: ClientJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + 'static {
+        let pipe = self.pipe.clone();
+        async move { pipe.send(serde_json::to_vec(&message)?).await }
+    }
+
+    async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
+        loop {
+            match self.pipe.receive().await? {
+                Incoming::Message(message) => match typed(message) {
+                    Some(message) => return Some(message),
+                    None => self.skip("a malformed message"),
+                },
+                Incoming::Noise(line) if line.is_empty() => {}
+                Incoming::Noise(line) => self.skip(&line),
+            }
+        }
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        Ok(()) // The process belongs to `Child`, which may want to ask it how it ended.
+    }
+}
+
+impl Stdio {
+    fn skip(&mut self, what: &str) {
+        self.noise += 1;
+        if self.noise <= 3 {
+            terminal::note(format!(
+                "server `{}` wrote this on stdout, and it is skipped: {what}",
+                self.name
+            ));
+        }
+    }
+}
+
+/// A reply that is not valid still ends its call.
+fn typed(message: Value) -> Option<ServerJsonRpcMessage> {
+    let reply_to = message.get("id").filter(|_| message.get("method").is_none()).cloned();
+    from_value(message)
+        .ok()
+        .or_else(|| from_value(pipe::error_reply(&reply_to?, "it is not valid JSON-RPC")).ok())
+}

@@ -1,0 +1,93 @@
+//! The flags that this chapter adds, and the servers that they lead to.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use config::{ServerEntry, Variables};
+
+use crate::{Plugin, Timeouts, agreed_to, load_config};
+
+/// Where to find servers, and how long to wait for them.
+#[derive(clap::Args, Clone)]
+#[group(id = "servers")]
+#[command(next_help_heading = "Servers")]
+pub struct Flags {
+    /// Start the servers of this plugin. May be repeated
+    #[arg(long, global = true, value_name = "DIR")]
+    pub plugin_dir: Vec<PathBuf>,
+    /// Start the servers in this file, such as a .mcp.json. May be repeated
+    #[arg(long, global = true, value_name = "FILE")]
+    pub mcp_config: Vec<PathBuf>,
+    /// How long a server may take to start and list its tools
+    #[arg(long, global = true, value_name = "SECS", default_value = "30", value_parser = seconds)]
+    connect_timeout: Duration,
+    /// How long a server may take over one call
+    #[arg(long, global = true, value_name = "SECS", default_value = "120", value_parser = seconds)]
+    call_timeout: Duration,
+}
+
+impl Flags {
+    /// The two timeouts.
+    pub fn timeouts(&self) -> Timeouts {
+        Timeouts { connect: self.connect_timeout, call: self.call_timeout }
+    }
+
+    /// The servers to start: those that the flags name, and those in the workspace that the user
+    /// agrees to. Cloning a repository must not be enough to run the commands in its config.
+    pub async fn servers(
+        &self,
+        workspace: &Path,
+        variables: &Variables,
+    ) -> Result<Vec<ServerEntry>> {
+        let mut servers: Vec<ServerEntry> = Vec::new();
+        for entry in self.named_servers(variables)? {
+            match servers.iter().find(|first| first.name == entry.name) {
+                None => servers.push(entry),
+                Some(first) => terminal::warn(format!(
+                    "server `{}` in {} is left out: {} has one of that name",
+                    entry.name,
+                    entry.file.display(),
+                    first.file.display()
+                )),
+            }
+        }
+        if [".mcp.json", ".claude-plugin/plugin.json"]
+            .iter()
+            .any(|file| workspace.join(file).exists())
+        {
+            for entry in Plugin::load(workspace, variables).map_err(terminal::usage)?.servers {
+                let wanted =
+                    !entry.disabled && servers.iter().all(|named| named.name != entry.name);
+                if wanted && agreed_to(&entry).await? {
+                    servers.push(entry);
+                }
+            }
+        }
+        Ok(servers)
+    }
+
+    fn named_servers(&self, variables: &Variables) -> Result<Vec<ServerEntry>> {
+        let configs = self.mcp_config.iter().map(|file| (file, load_config(file, variables)));
+        let plugins = self.plugin_dir.iter();
+        let plugins = plugins.map(|dir| (dir, Plugin::load(dir, variables).map(|it| it.servers)));
+
+        let mut servers = Vec::new();
+        for (path, found) in configs.chain(plugins) {
+            let found = found.map_err(terminal::usage)?;
+            if found.is_empty() {
+                terminal::warn(format!(
+                    "{} has no servers; they go under \"mcpServers\"",
+                    path.display()
+                ));
+            }
+            servers.extend(found);
+        }
+        Ok(servers)
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let secs = text.parse().ok().filter(|secs: &f64| *secs > 0.0 && *secs <= 604_800.0);
+    secs.map(Duration::from_secs_f64).ok_or("give a number of seconds, above 0 and up to 604800")
+}

@@ -1,0 +1,40 @@
+//! **s19: MCP.** Tools from other programs, on the very path that native tools take.
+//!
+//! ```text
+//! Agent(model, Batch(Gate(policy, Router[native tools, MCP tools])))
+//! ```
+//!
+//! Run `examples/by_hand.rs` first, to see the protocol bare. Then read in this order:
+//!
+//! - `plugin.rs`: a manifest *discovers* servers.
+//! - `client.rs`: a client *connects* to one server.
+//! - `registry.rs`: one client for each server.
+//! - `names.rs`: `mcp__{server}__{tool}`.
+//! - `mcp_tool.rs`: a server's tool becomes a `Tool`.
+//! - `router.rs`: a tool is *called*, whoever owns it.
+//! - `result.rs`: the standard result.
+//!
+//! `flags.rs`, `commands.rs` and `roster.rs` serve the command line. `edges/` holds what real
+//! servers make necessary, one thing to a file.
+
+mod client;
+pub mod commands;
+mod edges;
+mod flags;
+mod mcp_tool;
+mod names;
+mod plugin;
+mod registry;
+mod result;
+pub mod roster;
+mod router;
+
+pub use client::{MCPClient, Timeouts};
+pub use edges::{consent::agreed_to, content::to_output, pages::Listing};
+pub use flags::Flags;
+pub use mcp_tool::Client;
+pub use names::prefixed;
+pub use plugin::{Plugin, load_config, variables};
+pub use registry::Registry;
+pub use result::{Source, StandardResult};
+pub use router::Router;

@@ -1,0 +1,76 @@
+//! `Agent(model, Batch(Gate(policy, Router[native tools, MCP tools])))`
+
+mod demo;
+mod grid;
+
+use std::{env::current_exe, process::ExitCode, sync::Arc};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use s01_loop::Workspace;
+use s02_tools::native_tools;
+use s07_permissions::{AtTerminal, Gate};
+use s19_mcp::{Registry, Router, commands, variables};
+
+/// s19: an agent that is also an MCP host. With no command, it runs the demo.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+struct Flags {
+    #[command(flatten)]
+    agent: terminal::Flags,
+    #[command(flatten)]
+    gate: s07_permissions::Flags,
+    #[command(flatten)]
+    mcp: s19_mcp::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Use(s02_tools::commands::Command),
+    /// Drive every (model, tool) pair, and count the pieces
+    Payoff,
+    /// Run a bundled MCP server on stdin and stdout
+    #[command(subcommand)]
+    Serve(servers::Bundled),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, flags } = Cli::parse();
+    terminal::run(&flags.agent, async {
+        match command {
+            None => demo::run(&current_exe()?).await,
+            Some(Command::Payoff) => grid::run(&current_exe()?).await,
+            Some(Command::Serve(server)) => server.serve(&flags.agent.workspace()?).await,
+            Some(Command::Use(command)) => host(command, &flags).await,
+        }
+    })
+}
+
+async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()> {
+    let workspace = Workspace::open(&flags.agent.workspace()?)?;
+    let policy = flags.gate.policy(&workspace).await?;
+    let variables = variables(workspace.root(), &current_exe()?);
+    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
+
+    // Whoever can write a server's entry can run any command at the next start.
+    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
+    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+
+    let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
+    let router = Arc::new(Router::new(native_tools(&workspace), registry.clients()).await);
+    let gate = Gate::new(policy, router.clone(), AtTerminal);
+
+    let outcome = commands::run(command, &flags.agent, gate, &router).await;
+    registry.close().await;
+    outcome
+}
