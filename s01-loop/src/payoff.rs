@@ -109,6 +109,7 @@ impl Payoff {
 
     /// Drives every pair, with `toolbox` at work in `folder`.
     pub async fn drive(&self, title: &str, folder: &Path, toolbox: impl Toolbox + 'static) -> Grid {
+        let _quiet = terminal::quietly();
         let toolbox: Arc<dyn Toolbox> = Arc::new(toolbox);
         let mut rows = Vec::new();
         for probe in &self.probes {

@@ -62,7 +62,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         .call("read_file", json!({"path": "notes.txt"}))
         .call("mcp__text__count", json!({"text": "{{1}}"}))
         .call("mcp__files__write_file", json!({"path": "notes.txt", "content": "{{2}}"}))
-        .say("I counted {{2}}. I was not allowed to save that.");
+        .say("I was not allowed to save the count, so here it is. {{2}}");
     let toolbox = Batch::new(Gate::new(policy, router.clone(), Nobody));
     let history =
         perform(script, toolbox, "Count the words in notes.txt, and save the count there.").await?;

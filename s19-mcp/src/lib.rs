@@ -7,7 +7,7 @@
 //! Run `examples/by_hand.rs` first, to see the protocol bare. Then read in this order:
 //!
 //! - `plugin.rs`: a manifest *discovers* servers.
-//! - `client.rs`: a client *connects* to one server.
+//! - `client/mod.rs`: a client *connects* to one server.
 //! - `registry.rs`: one client for each server.
 //! - `names.rs`: `mcp__{server}__{tool}`.
 //! - `mcp_tool.rs`: a server's tool becomes a `Tool`.

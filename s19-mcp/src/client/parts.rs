@@ -1,0 +1,84 @@
+//! The parts that `connect`, `list_tools` and `call_tool` are made of, for a host that wants more.
+
+use anyhow::Result;
+use rmcp::{
+    ClientHandler, RoleClient, ServiceError, service::RunningService, transport::Transport,
+};
+use tokio::sync::Mutex;
+
+use super::{MCPClient, Timeouts};
+use crate::edges::{eras, stdio::Child, wire::Changed, wire::Wire};
+
+impl<H: ClientHandler + Clone> MCPClient<H> {
+    /// Greets a server over any transport, in whichever era it speaks. Lists nothing yet.
+    ///
+    /// `dial` may be called twice; see `eras.rs`.
+    pub async fn over<T: Transport<RoleClient> + 'static, Dial: Future<Output = Result<T>>>(
+        name: &str,
+        handler: H,
+        dial: impl Fn() -> Dial,
+        timeouts: Timeouts,
+    ) -> Result<Self> {
+        let changed = Changed::default();
+        let watched = || async { Ok(Wire::new(name, dial().await?, changed.clone())) };
+        let service = eras::greet(handler, watched).await?;
+        Ok(Self {
+            name: name.into(),
+            service,
+            timeouts,
+            child: None,
+            tools: Mutex::default(),
+            changed,
+        })
+    }
+
+    /// Like `over`, with a child process as the transport, and within `timeouts.connect`.
+    pub async fn over_stdio(
+        name: &str,
+        handler: H,
+        launch: &config::Stdio,
+        timeouts: Timeouts,
+    ) -> Result<Self> {
+        let child = Child::new(name, launch)?;
+        let start = Self::over(name, handler, || async { child.dial() }, timeouts);
+        let client = child.within(timeouts.connect, start).await?;
+        Ok(Self { child: Some(child), ..client })
+    }
+
+    /// The `rmcp` connection itself.
+    pub fn service(&self) -> &RunningService<RoleClient, H> {
+        &self.service
+    }
+
+    /// Whether the server has said that its tools changed since this was last asked.
+    pub fn take_changed(&self) -> bool {
+        self.changed.take()
+    }
+
+    /// A failed request, in words that name the server.
+    pub async fn explain(&self, error: &ServiceError) -> String {
+        let name = &self.name;
+        terminal::mask(&match error {
+            ServiceError::McpError(error) => {
+                format!("server `{name}` failed the call: {}", error.message)
+            }
+            ServiceError::TransportClosed | ServiceError::TransportSend(_)
+                if self.child.is_some() =>
+            {
+                format!("server `{name}` has stopped{}", self.last_words().await)
+            }
+            ServiceError::UnexpectedResponse => {
+                format!("server `{name}` gave a reply of the wrong kind")
+            }
+            other => format!("server `{name}` failed the call: {other}"),
+        })
+    }
+
+    /// How the server's process ended and the end of its stderr, ready to add to a message.
+    pub async fn last_words(&self) -> String {
+        match &self.child {
+            Some(child) => child.last_words().await,
+            None => String::new(),
+        }
+    }
+}
