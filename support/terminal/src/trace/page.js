@@ -172,13 +172,14 @@ const KINDS = {
 
 const steps = run.steps.filter((step) => step.kind !== "heading");
 const parties = (...kinds) => [...new Set(steps.filter((s) => kinds.includes(s.kind)).map((s) => s.party))];
-const servers = parties("to_server", "from_server");
+// By name, since servers start side by side and either may speak first.
+const servers = parties("to_server", "from_server").sort((a, b) => text(a).localeCompare(text(b)));
 const models = parties("request").map(text);
 
 // The model is on one side of the host and the servers on the other, so no arrow can join them.
 const lanes = [
   { role: "user" },
-  { role: "model", name: models.length > 1 ? count(models.length, "model") : models[0] },
+  { role: "model" },
   { role: "host" },
   ...(steps.some((step) => step.kind === "decision") ? [{ role: "gate" }] : []),
   ...servers.map((party) => ({ role: "client", party, name: text(party) })),
@@ -238,6 +239,7 @@ function drawRows() {
       element("span", "arrow"),
       element("span", "label", shorten(text(step.label), 200)));
     step.row.classList.toggle("alone", from === to);
+    step.row.classList.toggle("aside", step.kind === "exhibit" || step.kind === "note");
     step.row.classList.toggle("leftward", to < from);
     step.row.classList.toggle("late", from + to + 1 > lanes.length);
     step.row.classList.toggle("returns", step.answers !== undefined || step.kind === "answer");
