@@ -1,5 +1,8 @@
 //! What we start is a tree. `npx` starts a shell, which starts `node`, which starts a browser.
 //! Kill only `npx`, as `Child::kill` does, and the rest run on until the machine restarts.
+//!
+//! This is tidiness, not a sandbox. On Unix a daemon gets away: a process that has started its own
+//! session, and whose parent has exited by the time we look.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -63,8 +66,8 @@ impl Process {
     ///
     /// If you took its stdin, close that first. Each wait ends as soon as it can.
     pub async fn stop(mut self) {
-        drop(self.stdin());
         self.tree.remember_members();
+        drop(self.stdin());
         _ = timeout(EXIT_GRACE, self.wait()).await;
         self.terminate().await;
     }

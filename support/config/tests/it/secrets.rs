@@ -1,0 +1,51 @@
+use serde_json::json;
+
+use crate::{entry, entry_with, variables};
+
+#[test]
+fn a_secret_is_known_by_where_it_stands() {
+    for written in [
+        json!({"command": "s", "env": {"GITHUB_TOKEN": "s3cret"}}),
+        json!({"command": "s", "env": {"PGPASSWORD": "s3cret"}}),
+        json!({"command": "s", "env": {"apiKey": "s3cret"}}),
+        json!({"command": "s", "env": {"DATABASE_URL": "postgres://app:s3cret@db/main"}}),
+        json!({"command": "s", "env": {"HEADERS": r#"{"Authorization": "s3cret"}"#}}),
+        json!({"command": "s", "args": ["--api-key", "s3cret", "stdio"]}),
+        json!({"command": "s", "args": ["--token=s3cret", "stdio"]}),
+        json!({"command": "s", "args": ["-e", "API_KEY=s3cret"]}),
+        json!({"command": "s", "args": ["--header", "X-Api-Key: s3cret"]}),
+        json!({"command": "s", "args": ["--login", "${MY_TOKEN}"]}),
+        json!({"command": "s --token s3cret"}),
+        json!({"url": "https://h/mcp?page=first&access_token=s3cret"}),
+        json!({"url": "https://s3cret@h/mcp"}),
+        json!({"url": "https://h/${MY_TOKEN}/mcp"}),
+        json!({"url": "https://h", "headers": {"X-Anything": "s3cret"}}),
+        json!({"url": "https://h", "oauth": {"clientId": "public", "clientSecret": "s3cret"}}),
+        json!({"url": "broken", "headers": {"X-Key": "s3cret"}}),
+    ] {
+        let server = entry_with(&variables().with("MY_TOKEN", "s3cret"), written.clone());
+        assert_eq!(server.secrets, ["s3cret"], "{written}");
+        assert!(!format!("{server:?}").contains("s3cret"), "{written}");
+    }
+}
+
+#[test]
+fn a_bearer_token_is_masked_with_and_without_its_scheme() {
+    let server = entry(json!({"url": "https://h", "headers": {"Authorization": "Bearer ${K}"}}));
+    assert_eq!(server.secrets, ["Bearer k-1234", "k-1234"]);
+    assert_eq!(server.written["headers"]["Authorization"], "Bearer ${K}");
+}
+
+#[test]
+fn ordinary_values_stay_readable() {
+    let local = entry(json!({
+        "command": "s",
+        "args": ["--auth-mode", "oauth", "${workspaceFolder}", "postgres://reader@db/main"],
+        "env": {"DEBUG": "true", "USE_AUTH": "false", "AUTHOR": "someone", "MAX_TOKENS": "4096",
+                "KEY_FILE": "/keys/a.pem", "APP_CREDENTIALS": "./service.json", "PWD": "/work"},
+    }));
+    let remote = entry(
+        json!({"url": "https://h", "headers": {"Accept": "application/json", "X-On": "true"}}),
+    );
+    assert_eq!([local.secrets, remote.secrets].concat(), [""; 0]);
+}

@@ -1,0 +1,23 @@
+//! Each test is one way in which a real file differs from the file in a demo.
+
+mod clipping;
+mod pages;
+mod paths;
+mod reading;
+mod writing;
+
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+/// A folder with one file in it.
+fn file_with(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("file");
+    std::fs::write(&path, bytes).unwrap();
+    (folder, path)
+}
+
+fn utf16(text: &str, split: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(split).collect()
+}
