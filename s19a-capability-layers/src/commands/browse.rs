@@ -1,0 +1,131 @@
+//! Resources and prompts, for the user. No model is asking, so no gate is in the way.
+
+use anyhow::{Context, Result, ensure};
+use futures_util::future::join_all;
+use rmcp::model::ResourceContents;
+use serde_json::json;
+use terminal::print;
+
+use super::slash::usage_of;
+use crate::{Host, Server};
+
+/// A command that shows what servers offer besides tools.
+#[derive(clap::Subcommand)]
+#[non_exhaustive]
+pub enum Browse {
+    /// List every server's resources and templates
+    Resources {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print one resource
+    Read {
+        /// The server that has it
+        server: String,
+        /// Its URI
+        uri: String,
+        /// Print JSON, with any binary data in base64
+        #[arg(long)]
+        json: bool,
+    },
+    /// List every server's prompts
+    Prompts {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Have a server fill in a prompt, and print it
+    Prompt {
+        /// The server that has it
+        server: String,
+        /// The prompt
+        name: String,
+        /// Its arguments, as a JSON object
+        #[arg(value_name = "JSON", default_value = "{}")]
+        arguments: String,
+    },
+}
+
+impl Browse {
+    pub(super) async fn run(self, host: &Host) -> Result<()> {
+        match self {
+            Self::Resources { json } => {
+                let show = async |server: &Server| {
+                    let all = server.resources().await?;
+                    let lines =
+                        all.lines().into_iter().map(|line| format!("{}  {line}", server.name()));
+                    let (resources, templates) = (&all.resources, &all.templates);
+                    let listed = json!({"server": server.name(), "resources": resources, "templates": templates});
+                    Ok((lines.collect(), listed))
+                };
+                list(host, json, "resources", show).await?;
+            }
+            Self::Prompts { json } => {
+                let show = async |server: &Server| {
+                    let prompts = server.prompts().await?;
+                    let lines = prompts.iter().map(|prompt| usage_of(server, prompt)).collect();
+                    Ok((lines, json!({"server": server.name(), "prompts": prompts})))
+                };
+                list(host, json, "prompts", show).await?;
+            }
+            Self::Read { server, uri, json } => {
+                let contents = host.server(&server)?.read(&uri).await?;
+                if json {
+                    terminal::print_json(&contents);
+                } else {
+                    contents.iter().map(as_text).for_each(|text| terminal::print_answer(&text));
+                }
+            }
+            Self::Prompt { server, name, arguments } => {
+                let arguments = serde_json::from_str(&arguments)
+                    .context(r#"the arguments are not a JSON object; write them like '{"code": "1 + 1"}'"#)
+                    .map_err(terminal::usage)?;
+                terminal::print_answer(&host.server(&server)?.prompt(&name, arguments).await?);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Asks every server that is up. `show` gives one server's part, as lines and as JSON.
+async fn list(
+    host: &Host,
+    json: bool,
+    what: &str,
+    show: impl AsyncFn(&Server) -> Result<(Vec<String>, serde_json::Value)>,
+) -> Result<()> {
+    host.start().await;
+    let mut servers = host.servers();
+    servers.retain(|server| server.state().is_connected());
+    let (mut lines, mut listed, mut failures) = (Vec::new(), Vec::new(), 0);
+    for outcome in join_all(servers.iter().map(|server| show(server))).await {
+        match outcome {
+            Ok((more, value)) => {
+                lines.extend(more);
+                listed.push(value);
+            }
+            Err(error) => {
+                terminal::warn(format!("{error:#}"));
+                failures += 1;
+            }
+        }
+    }
+    match (json, lines.is_empty()) {
+        (true, _) => terminal::print_json(&listed),
+        (false, true) => terminal::note(format!("No server has any {what}.")),
+        (false, false) => print(lines.join("\n")),
+    }
+    ensure!(failures == 0, "{failures} of the servers could not list their {what}");
+    Ok(())
+}
+
+fn as_text(contents: &ResourceContents) -> String {
+    match contents {
+        ResourceContents::TextResourceContents { text, .. } => text.clone(),
+        ResourceContents::BlobResourceContents { mime_type: Some(kind), .. } => {
+            format!("[Binary data ({kind}). Add --json to get it.]")
+        }
+        _ => "[Binary data. Add --json to get it.]".into(),
+    }
+}

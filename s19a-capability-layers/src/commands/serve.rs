@@ -1,0 +1,56 @@
+//! `serve`: s19's bundled servers, and one that has something for every layer.
+
+use std::path::Path;
+
+use anyhow::Result;
+use web_servers::{Authority, Era, Showcase, Site};
+
+/// A server that is built in.
+#[derive(clap::Subcommand)]
+#[non_exhaustive]
+pub enum Serve {
+    /// Those of s19.
+    #[command(flatten)]
+    Bundled(servers::Bundled),
+    /// A tea room with tools, resources, prompts and forms, over any transport
+    Showcase {
+        /// Over HTTP, it prints its URL, which is on loopback, and runs until Ctrl-C
+        #[arg(long, default_value = "stdio", value_parser = ["stdio", "http", "sse"])]
+        transport: String,
+        /// Which revisions of MCP to speak
+        #[arg(long, default_value = "both")]
+        era: Era,
+        /// Over HTTP, ask for a login. The demo issuer lets anyone in
+        #[arg(long)]
+        oauth: bool,
+    },
+}
+
+impl Serve {
+    /// Serves until the client hangs up or, over HTTP, until the program is stopped.
+    pub async fn run(self, workspace: &Path) -> Result<()> {
+        let (transport, era, oauth) = match self {
+            Self::Bundled(server) => return server.serve(workspace).await,
+            Self::Showcase { transport, era, oauth } => (transport, era, oauth),
+        };
+        let showcase = Showcase::new();
+        let site = match transport.as_str() {
+            "http" => Site::streamable(move || showcase.clone()).era(era),
+            "sse" => Site::sse(move || showcase.clone()),
+            _ if oauth => {
+                return Err(terminal::usage(anyhow::anyhow!(
+                    "--oauth needs --transport http or sse"
+                )));
+            }
+            _ => return web_servers::serve_stdio(showcase.crashable(), era).await,
+        };
+        let issuer = if oauth { Some(Authority::start().await?) } else { None };
+        let site = match &issuer {
+            Some(issuer) => site.oauth(issuer).scope_for("order_tea", "order"),
+            None => site,
+        };
+        let running = site.start().await?;
+        terminal::print(running.url());
+        std::future::pending().await
+    }
+}

@@ -1,0 +1,101 @@
+//! Changing an entry. The file is the user's: `config::edit` changes its text in place, so that
+//! comments and other hosts' keys survive, and it writes nothing to a file that did not parse.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use config::{Consent, Document, Edit};
+use serde_json::{Value, json};
+
+use super::{Entry, Scope, files, own_file};
+use crate::Setup;
+
+/// Writes a whole entry.
+pub(crate) fn put(setup: &Setup, scope: Scope, name: &str, written: &Value) -> Result<()> {
+    check(setup, name, written).map_err(terminal::usage)?;
+    let file = own_file(setup, scope).context("that scope has no file of its own")?;
+    change(setup, scope, &file, name, |edit, keys| edit.set(keys, written))?;
+    if scope == Scope::Project {
+        // To type an entry is to agree to it. Whoever clones the project will still be asked.
+        Consent::open(&setup.home)?.give(&file, name, written)?;
+    }
+    Ok(())
+}
+
+/// Removes an entry, and the consent to it.
+pub(crate) fn remove(setup: &Setup, entry: &Entry) -> Result<()> {
+    let Entry { config, scope, .. } = entry;
+    ensure!(*scope != Scope::Plugin, "`{}` belongs to a plugin; use `mcp disable`", config.name);
+    change(setup, *scope, &config.file, &config.name, |edit, keys| Ok(edit.remove(keys)))?;
+    if entry.found { super::trust::set(setup, entry, false) } else { Ok(()) }
+}
+
+/// Switches an entry off or on, and returns the scope that says so.
+pub(crate) fn set_disabled(setup: &Setup, entry: &Entry, disabled: bool) -> Result<Scope> {
+    let Entry { config, scope, .. } = entry;
+    // A plugin's file is not ours to change. A local entry that does nothing wins over it.
+    let off = json!({"disabled": true});
+    if *scope == Scope::Plugin {
+        ensure!(disabled || !config.disabled, "its plugin has switched `{}` off", config.name);
+        if !disabled {
+            return Ok(Scope::Plugin);
+        }
+        return put(setup, Scope::Local, &config.name, &off).map(|()| Scope::Local);
+    } else if config.written == off && !disabled {
+        return remove(setup, entry).map(|()| *scope);
+    }
+
+    let mut after = entry.clone();
+    let fields = after.config.written.as_object_mut().context("the entry is not an object")?;
+    change(setup, *scope, &config.file, &config.name, |edit, keys| {
+        let field = |key: &str| [keys, &[key.into()]].concat();
+        if disabled {
+            fields.insert("disabled".into(), true.into());
+            return edit.set(&field("disabled"), true);
+        }
+        for key in ["disabled", "enabled"] {
+            fields.remove(key);
+            edit.remove(&field(key));
+        }
+        Ok(())
+    })?;
+    // The entry's text has changed, but not what it runs. Consent carries over; it is never made.
+    if entry.found && entry.trusted {
+        super::trust::set(setup, &after, true)?;
+    }
+    Ok(*scope)
+}
+
+/// `apply` is given the keys that lead to the entry, wherever this file keeps its servers.
+fn change<T>(
+    setup: &Setup,
+    scope: Scope,
+    file: &Path,
+    name: &str,
+    apply: impl FnOnce(&mut Edit, &[String]) -> Result<T>,
+) -> Result<T> {
+    config::edit(file, |edit| {
+        edit.original().servers(&setup.variables())?;
+        let keys = edit.original().server_keys(name, &setup.variables());
+        if matches!(scope, Scope::Local | Scope::User) && keys.len() > 1 {
+            files::check_version(edit.original())?;
+            edit.set(&["version"], files::VERSION)?;
+        }
+        apply(edit, &keys)
+    })
+}
+
+/// Reads the new entry as the next start would, so that a slip is caught while it is fresh.
+fn check(setup: &Setup, name: &str, written: &Value) -> Result<()> {
+    let text = json!({"mcpServers": {name: written}}).to_string();
+    let parsed = Document::parse(Path::new("entry"), &text)?.servers(&setup.variables())?.pop();
+    let parsed = parsed.with_context(|| format!("`{name}` cannot name a server"))?;
+    let Err(why) = &parsed.launch else { return Ok(()) };
+    let why = why.split_once(": ").map_or(why.as_str(), |(_location, why)| why);
+    if text.contains("${") {
+        terminal::warn(format!("`{name}` would not start now: {why}")); // It may be set later.
+    } else if !parsed.disabled {
+        return Err(anyhow!("`{name}` was not saved: {why}"));
+    }
+    Ok(())
+}

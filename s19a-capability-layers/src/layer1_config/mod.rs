@@ -1,0 +1,92 @@
+//! **Layer 1: config.** Which servers are there, and who says so?
+//!
+//! Five places can name a server. Where two use the same name, one entry wins *whole*. If fields
+//! were merged, a project could supply the `url` and be sent the key from the user's `headers`.
+//!
+//! - This file: the scopes, and which entry wins.
+//! - `files.rs`: where each scope's entries are written down.
+//! - `trust.rs`: a project's entries run only with consent.
+//! - `edit.rs`: changing an entry.
+
+pub(crate) mod edit;
+mod files;
+pub(crate) mod trust;
+
+use anyhow::Result;
+use config::{Launch, ServerEntry};
+
+pub(crate) use self::files::{own_file, read_all};
+use crate::{Setup, layer5_auth};
+
+/// Who wrote an entry down. The nearer to this run, the earlier here, and the earlier wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Scope {
+    /// A file named with `--mcp-config`: this run only.
+    #[value(skip)]
+    CommandLine,
+    /// You, in this project
+    Local,
+    /// Everyone, in this project: `.mcp.json`
+    Project,
+    /// You, in every project
+    User,
+    /// A plugin's author.
+    #[value(skip)]
+    Plugin,
+}
+
+/// A server's entry, and where it came from.
+#[derive(Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// What is written, and in which file.
+    pub config: ServerEntry,
+    /// Whose file that is.
+    pub scope: Scope,
+    /// Whether the user wrote it, named its file or agreed to it.
+    pub trusted: bool,
+    /// Whether it was found in the workspace, where anyone may have put it.
+    pub(crate) found: bool,
+    pub(crate) oauth: Result<layer5_auth::Settings, String>,
+}
+
+/// One entry for each name. `known` are the entries that are in use already.
+pub(crate) async fn load(setup: &Setup, known: &[&Entry]) -> Result<Vec<Entry>> {
+    let mut entries = read_all(setup)?;
+    trust::ask_where_it_matters(setup, &mut entries, known).await?;
+    Ok(winners(entries))
+}
+
+pub(crate) fn winners(mut entries: Vec<Entry>) -> Vec<Entry> {
+    // Without consent an entry cannot run, and so it must not push aside one that can.
+    entries.sort_by_key(|entry| (!entry.trusted, entry.scope));
+    let mut taken = std::collections::HashSet::new();
+    entries.retain(|entry| taken.insert(entry.config.name.clone()));
+    entries.sort_by_key(|entry| entry.scope);
+    entries
+}
+
+impl Scope {
+    /// What `mcp list` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CommandLine => "command-line",
+            Self::Local => "local",
+            Self::Project => "project",
+            Self::User => "user",
+            Self::Plugin => "plugin",
+        }
+    }
+}
+
+impl Entry {
+    /// `stdio`, `http` or `sse`, unless the entry is too broken to tell.
+    pub fn transport(&self) -> Option<&'static str> {
+        Some(match self.config.launch.as_ref().ok()? {
+            Launch::Stdio(_) => "stdio",
+            Launch::Http(_) => "http",
+            Launch::Sse(_) => "sse",
+        })
+    }
+}

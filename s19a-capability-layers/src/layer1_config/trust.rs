@@ -1,0 +1,39 @@
+//! An entry that was found in the workspace runs only with consent, and the consent is for that
+//! entry exactly as written. Change one argument, and it has to be given again.
+
+use anyhow::Result;
+use config::Consent;
+
+use super::Entry;
+use crate::Setup;
+
+/// Asks about each entry that would be started if it were trusted.
+pub(super) async fn ask_where_it_matters(
+    setup: &Setup,
+    entries: &mut [Entry],
+    known: &[&Entry],
+) -> Result<()> {
+    let mut settled = std::collections::HashSet::new();
+    for entry in entries {
+        // "Yes, this once" lasts for the whole run, reloads included.
+        entry.trusted |= known.iter().any(|old| old.trusted && old.config == entry.config);
+
+        let matters = !entry.config.disabled && !settled.contains(&entry.config.name);
+        if !entry.trusted && matters && setup.ask_to_trust {
+            entry.trusted = s19_mcp::agreed_to(&entry.config).await?;
+        }
+        if entry.trusted {
+            settled.insert(entry.config.name.clone());
+        }
+    }
+    Ok(())
+}
+
+/// Stores the user's consent to an entry, or takes it back.
+pub(crate) fn set(setup: &Setup, entry: &Entry, trusted: bool) -> Result<()> {
+    let (consent, config) = (Consent::open(&setup.home)?, &entry.config);
+    match trusted {
+        true => consent.give(&config.file, &config.name, &config.written),
+        false => consent.revoke(&config.file, &config.name),
+    }
+}

@@ -1,0 +1,58 @@
+//! What the two HTTP transports share: the HTTP client, and the headers from the config.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use config::Remote;
+use reqwest::{
+    Url,
+    header::{HeaderName, HeaderValue},
+    redirect::{Attempt, Policy},
+};
+
+const REDIRECT_LIMIT: usize = 5;
+
+pub(super) type Headers = HashMap<HeaderName, HeaderValue>;
+
+pub(super) fn headers(remote: &Remote) -> Result<Headers> {
+    let mut headers = Headers::new();
+    for (name, value) in &remote.headers {
+        let illegal = || format!("the header `{name}` cannot be sent; correct it in the config");
+        let mut value = HeaderValue::from_str(value).with_context(illegal)?;
+        value.set_sensitive(true);
+        headers.insert(name.parse().with_context(illegal)?, value);
+    }
+    Ok(headers)
+}
+
+/// A client for talking to `url`.
+pub(crate) fn client(url: &Url) -> Result<reqwest::Client> {
+    // This fails only if it has been done before.
+    #[allow(deprecated)]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = reqwest::Client::builder().redirect(Policy::custom(stay_on_this_host));
+    let builder = if is_loopback(url) { builder.no_proxy() } else { builder };
+    builder.build().context("cannot set up HTTP")
+}
+
+/// Every request carries the user's keys, so a server may not send it on to someone else.
+fn stay_on_this_host(attempt: Attempt) -> reqwest::redirect::Action {
+    let (first, count) = (attempt.previous().first(), attempt.previous().len());
+    if first.is_none_or(|first| first.origin() != attempt.url().origin()) {
+        let origin = attempt.url().origin().ascii_serialization();
+        attempt.error(format!("it redirects to {origin}; if you trust that, make it the `url`"))
+    } else if count > REDIRECT_LIMIT {
+        attempt.error(format!("it redirects more than {REDIRECT_LIMIT} times"))
+    } else {
+        attempt.follow()
+    }
+}
+
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(url::Host::Domain(name)) => name == "localhost",
+        Some(url::Host::Ipv4(address)) => address.is_loopback(),
+        Some(url::Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}

@@ -1,0 +1,97 @@
+//! A hard edge: sorting a transport's many errors by what the host should do about them.
+
+use std::error::Error;
+
+use reqwest::StatusCode;
+use rmcp::{ServiceError, service::ClientInitializeError, transport::AuthError};
+
+use super::HttpError;
+
+/// Why a request, or a start, came to nothing.
+pub(crate) enum Trouble {
+    /// HTTP 401, with its challenge: log in. The request did not run.
+    Unauthorized(String),
+    /// HTTP 403, with its challenge: log in again, and ask for more. The request did not run.
+    Forbidden(String),
+    /// The connection is gone. The request may or may not have run.
+    Lost(String),
+    /// The server is there, and said no.
+    Other(String),
+}
+
+impl Trouble {
+    pub(crate) fn of(error: &anyhow::Error) -> Self {
+        let known = error.chain().find_map(Self::recognize);
+        known.unwrap_or_else(|| Self::Other(format!("{error:#}")))
+    }
+
+    fn recognize(error: &(dyn Error + 'static)) -> Option<Self> {
+        match error.downcast_ref() {
+            Some(ClientInitializeError::LegacyFallbackFailed { fallback, .. }) => {
+                return Self::recognize(fallback.as_ref());
+            }
+            Some(ClientInitializeError::TransportError { error, .. }) => {
+                return Self::recognize(error.error.as_ref());
+            }
+            _ => {}
+        }
+        match error.downcast_ref() {
+            Some(ServiceError::TransportClosed) => Some(Self::Lost("the connection closed".into())),
+            Some(ServiceError::TransportSend(sent)) => Self::recognize(sent.error.as_ref())
+                .or_else(|| Some(Self::Lost("the connection closed".into()))),
+            Some(ServiceError::McpError(error)) => Some(Self::Other(error.message.to_string())),
+            _ => error.downcast_ref().map(Self::over_http),
+        }
+    }
+
+    fn over_http(error: &HttpError) -> Self {
+        match error {
+            HttpError::AuthRequired(it) => Self::Unauthorized(it.www_authenticate_header.clone()),
+            HttpError::InsufficientScope(it) => Self::Forbidden(it.www_authenticate_header.clone()),
+            // A 401 need not say where to log in. There are well-known places to look.
+            HttpError::Auth(AuthError::AuthorizationRequired) => Self::Unauthorized(String::new()),
+            HttpError::UnexpectedServerResponse(text) if text.starts_with("HTTP 401") => {
+                Self::Unauthorized(String::new())
+            }
+            HttpError::Client(error) => match error.status() {
+                Some(StatusCode::UNAUTHORIZED) => Self::Unauthorized(String::new()),
+                Some(status) => Self::Other(format!("HTTP {status}; check its `url` and `type`")),
+                None if error.is_connect() => {
+                    Self::Lost(format!("cannot connect: {}", root(error)))
+                }
+                None => Self::Lost(root(error)),
+            },
+            HttpError::UnexpectedServerResponse(text) => {
+                let line = disk::head(text.lines().next().unwrap_or_default(), 200);
+                Self::Other(format!(
+                    "{}; check its `url` and `type`",
+                    line.trim_end_matches([':', ' '])
+                ))
+            }
+            HttpError::ServerDoesNotSupportSse => {
+                Self::Other(r#"it has no event stream; try "type": "http""#.into())
+            }
+            HttpError::UnexpectedContentType(_) => {
+                Self::Other("what answers there is not an MCP server; check its `url`".into())
+            }
+            HttpError::HttpStatus(_) | HttpError::ResponseBodyTooLarge { .. } => {
+                Self::Other(error.to_string())
+            }
+            _ => Self::Lost(error.to_string()),
+        }
+    }
+}
+
+/// The outer messages say nothing but the URL, and a URL may hold a key.
+fn root(error: &(dyn Error + 'static)) -> String {
+    let Some(cause) = error.source() else {
+        let kind = error.downcast_ref().map(std::io::Error::kind);
+        let refused = kind == Some(std::io::ErrorKind::ConnectionRefused);
+        return if refused {
+            "nothing is listening at its `url`".into()
+        } else {
+            error.to_string()
+        };
+    };
+    root(cause)
+}

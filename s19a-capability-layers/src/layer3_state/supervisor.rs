@@ -1,0 +1,115 @@
+//! Each server has one task, which does whatever the server's state calls for.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Result, anyhow};
+use rmcp::service::Subscription;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use super::{Event, Now, Server, State, lock, tool_list};
+use crate::layer2_transport::{self, Connection, Trouble};
+
+/// After this long, a server's earlier failures are forgiven.
+const STEADY: Duration = Duration::from_secs(30);
+
+/// How long an HTTP server gets to hear that its session is over.
+const GOODBYE: Duration = Duration::from_secs(2);
+
+impl Server {
+    pub(super) async fn supervise(self: Arc<Self>) {
+        let _gone = self.gone.clone().drop_guard();
+        loop {
+            let now = self.now();
+            match (&now.state, now.state.pause()) {
+                (State::Disabled, _) => return,
+                (State::Pending { wanted: true, .. }, _) => self.live_once(now).await,
+                (_, Some(pause)) => self.unless_over(&now, sleep(pause), Event::Retry).await,
+                _ => now.over.cancelled().await,
+            }
+        }
+    }
+
+    /// One connection, from its start to its end.
+    async fn live_once(&self, pending: Now) {
+        let (client, changes) = match pending.over.run_until_cancelled(self.open()).await {
+            Some(Ok(opened)) => opened,
+            Some(Err(error)) => return self.apply_if_still(&pending, Trouble::of(&error).into()),
+            None => return,
+        };
+        if !pending.over.is_cancelled() {
+            lock(&self.now).client = Some(client.clone());
+            self.apply(Event::Opened);
+
+            let connected = self.now();
+            let idle = self.handler.calls.quiet_for(self.setup.idle);
+            let forgive = self.unless_over(&connected, sleep(STEADY), Event::Worked);
+            tokio::join!(self.unless_over(&connected, idle, Event::Idle), forgive, async {
+                let lost = self.until_lost(&client, changes);
+                if let Some(event) = connected.over.run_until_cancelled(lost).await {
+                    self.apply_if_still(&connected, event);
+                }
+            });
+        }
+        // The old process is gone before a new one starts, since they may want the same port.
+        client.close().await;
+        let _ = timeout(GOODBYE, closed(&client, Duration::from_millis(5))).await;
+    }
+
+    /// Connects and lists the tools, under one deadline.
+    async fn open(&self) -> Result<(Arc<Connection>, Option<Subscription>)> {
+        let limit = self.setup.timeouts.connect;
+        let deadline = Instant::now() + limit;
+        let late = |_| anyhow!("it was not ready within {limit:?} (--connect-timeout)");
+
+        // A child keeps this deadline itself, and can then tell us its last words.
+        let grace = if self.entry.transport() == Some("stdio") { GOODBYE } else { Duration::ZERO };
+        let connect = layer2_transport::connect(&self.entry, &self.setup, self.handler.clone());
+        let client = timeout_at(deadline + grace, connect).await.map_err(late)??;
+
+        let list = async {
+            // In this order, so that no change can fall between the two.
+            let changes = tool_list::subscribe(&client).await.ok().flatten();
+            self.fetch_tools(&client).await.map(|()| changes)
+        };
+        match timeout_at(deadline, list).await.map_err(late).flatten() {
+            Ok(changes) => Ok((Arc::new(client), changes)),
+            Err(error) if self.entry.transport() != Some("stdio") => Err(error),
+            Err(error) => Err(anyhow!("{error:#}{}", client.last_words().await)),
+        }
+    }
+
+    async fn until_lost(&self, client: &Connection, changes: Option<Subscription>) -> Event {
+        tokio::select! {
+            () = closed(client, Duration::from_millis(250)) => Event::Broke(stopped(client).await),
+            trouble = self.follow(client, changes) => trouble.into(),
+        }
+    }
+
+    /// Applies `event` when `wait` ends, unless the server has moved on by then.
+    async fn unless_over(&self, now: &Now, wait: impl Future<Output = ()>, event: Event) {
+        now.over.run_until_cancelled(wait).await;
+        self.apply_if_still(now, event);
+    }
+}
+
+impl From<Trouble> for Event {
+    fn from(trouble: Trouble) -> Self {
+        match trouble {
+            Trouble::Unauthorized(challenge) | Trouble::Forbidden(challenge) => {
+                Self::Refused(challenge)
+            }
+            Trouble::Lost(why) | Trouble::Other(why) => Self::Broke(why),
+        }
+    }
+}
+
+pub(super) async fn stopped(client: &Connection) -> String {
+    format!("the connection closed{}", client.last_words().await)
+}
+
+/// `rmcp` can say whether a connection has closed, but has no way to wait for that.
+async fn closed(client: &Connection, every: Duration) {
+    while !client.service().is_transport_closed() {
+        sleep(every).await;
+    }
+}

@@ -1,0 +1,105 @@
+//! A server's tools are remembered, so the model sees them even while the server is down or idle.
+//!
+//! The list is asked for again when the server says that it has changed, or when its `ttlMs` is up.
+
+use std::{future::pending, sync::Arc, time::Duration};
+
+use anyhow::Result;
+use models::ToolSpec;
+use rmcp::{model::SubscriptionFilter, service::Subscription};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::{Event, Server, lock};
+use crate::{
+    layer2_transport::{Connection, Trouble},
+    layer4_capabilities::resource_tools,
+};
+
+const RESUBSCRIBE_PAUSE: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub(super) struct ToolList {
+    tools: Arc<[ToolSpec]>,
+    expires: Option<Instant>,
+}
+
+impl Server {
+    /// The tools as they are now or, if the server cannot say, as they last were. Starts nothing.
+    pub async fn tools(&self) -> Arc<[ToolSpec]> {
+        let now = self.now();
+        if let Some(client) = now.client.as_ref().filter(|client| self.is_stale(client)) {
+            match timeout(self.setup.timeouts.connect, self.fetch_tools(client)).await {
+                Ok(Ok(())) => {}
+                Ok(Err(error)) => match Trouble::of(&error) {
+                    Trouble::Other(why) => {
+                        terminal::warn(format!(
+                            "server `{}` keeps its old tools: {why}",
+                            self.name()
+                        ));
+                    }
+                    trouble => self.apply_if_still(&now, trouble.into()),
+                },
+                Err(_) => self.apply_if_still(&now, Event::TimedOut),
+            }
+        }
+        lock(&self.tools).tools.clone()
+    }
+
+    fn is_stale(&self, client: &Connection) -> bool {
+        let expired = lock(&self.tools).expires.is_some_and(|expires| expires <= Instant::now());
+        client.take_changed() || expired
+    }
+
+    pub(super) async fn fetch_tools(&self, client: &Connection) -> Result<()> {
+        self.expire_tools(); // So that it is tried again, should this fail or be dropped.
+        let listing = client.list_tools().await?;
+        let tools = [listing.tools, resource_tools(client)].concat();
+
+        let mut list = lock(&self.tools);
+        list.expires = listing.ttl.and_then(|ttl| Instant::now().checked_add(ttl));
+        // The router rebuilds its table whenever it is handed another `Arc`.
+        if *list.tools != tools {
+            list.tools = tools.into();
+        }
+        Ok(())
+    }
+
+    /// Keeps a subscription open for as long as the server can be reached.
+    pub(super) async fn follow(
+        &self,
+        client: &Connection,
+        mut changes: Option<Subscription>,
+    ) -> Trouble {
+        while let Some(mut subscription) = changes {
+            // s19's client notes each notice as it goes by. They only need taking off the queue.
+            while let Ok(Some(_)) = subscription.next().await {}
+
+            sleep(RESUBSCRIBE_PAUSE).await;
+            changes = match subscribe(client).await.map_err(|error| Trouble::of(&error)) {
+                Ok(changes) => changes,
+                Err(Trouble::Other(_)) => None,
+                Err(trouble) => return trouble,
+            };
+            self.expire_tools(); // We may have missed one.
+        }
+        pending().await
+    }
+
+    fn expire_tools(&self) {
+        lock(&self.tools).expires = Some(Instant::now());
+    }
+}
+
+/// A server of the old era announces changes unasked. One of the new era has to be asked.
+pub(super) async fn subscribe(client: &Connection) -> Result<Option<Subscription>> {
+    let must_ask = client.service().peer_info().is_some_and(|server| {
+        let announces = server.capabilities.tools.as_ref().and_then(|tools| tools.list_changed);
+        announces == Some(true) && !server.protocol_version.has_initialize()
+    });
+    if !must_ask {
+        return Ok(None);
+    }
+    let mut wanted = SubscriptionFilter::default();
+    wanted.tools_list_changed = Some(true);
+    Ok(Some(client.service().listen(wanted).await?))
+}

@@ -1,0 +1,34 @@
+//! **Layer 4: capabilities.** What does a server offer besides tools, and what may it ask of us?
+//!
+//! What tells them apart is who decides:
+//!
+//! | | Who decides | Where |
+//! |---|---|---|
+//! | A tool is called | the model | s19 |
+//! | A resource is read | the user, or the model through the gate | `resources.rs` |
+//! | A prompt is sent | the user | `prompts.rs` |
+//! | A question is asked | the server | `handler.rs`, then `elicitation.rs` |
+//!
+//! `user.rs` is who answers. The hard edges are `field.rs` and `pages.rs`.
+
+mod elicitation;
+mod field;
+mod handler;
+mod pages;
+mod prompts;
+mod resources;
+mod user;
+
+use rmcp::model::ServerCapabilities;
+
+pub(crate) use self::{handler::Handler, resources::resource_tools};
+pub use self::{
+    resources::Resources,
+    user::{Keyboard, User},
+};
+use crate::layer2_transport::Connection;
+
+/// What the server said that it offers. To ask for anything else is an error.
+fn offers(client: &Connection) -> ServerCapabilities {
+    client.service().peer_info().map(|server| server.capabilities.clone()).unwrap_or_default()
+}

@@ -1,0 +1,71 @@
+//! The browser's way back to us: a web server on loopback that lives for one login.
+
+use std::{collections::HashMap, net::Ipv4Addr, time::Duration};
+
+use anyhow::{Context, Result};
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use reqwest::Url;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    net::{TcpListener, TcpStream},
+};
+
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(300);
+const REQUEST_LIMIT: u64 = 64 * 1024;
+
+/// The query of the URL that the browser was sent back to.
+pub(super) type Query = HashMap<String, String>;
+
+pub(super) struct Callback {
+    listener: TcpListener,
+    pub(super) url: Url,
+}
+
+impl Callback {
+    /// Port 0 is any free port.
+    pub(super) async fn listen(port: u16) -> Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
+        let listener = listener.with_context(|| format!("cannot listen on port {port}"))?;
+        let url = format!("http://{}/callback", listener.local_addr()?).parse()?;
+        Ok(Self { listener, url })
+    }
+
+    /// Waits for the visit that carries `state`. Any web page can send the browser here, but only
+    /// the one that we opened knows that value.
+    pub(super) async fn wait(&self, state: &str) -> Result<Query> {
+        // Browsers open spare connections and send nothing on them, so none may hold up the rest.
+        let mut visits = FuturesUnordered::new();
+        let returned = async {
+            loop {
+                tokio::select! {
+                    accepted = self.listener.accept() => visits.push(self.visit(accepted?.0, state)),
+                    Some(visit) = visits.next() => if let Some(query) = visit {
+                        return Ok(query);
+                    },
+                }
+            }
+        };
+        let outcome = tokio::time::timeout(LOGIN_TIMEOUT, returned).await.ok();
+        outcome
+            .with_context(|| format!("the browser did not come back within {LOGIN_TIMEOUT:?}"))?
+    }
+
+    async fn visit(&self, mut stream: TcpStream, state: &str) -> Option<Query> {
+        let mut lines = BufReader::new((&mut stream).take(REQUEST_LIMIT)).lines();
+        let request = lines.next_line().await.ok()??;
+        // To close with the headers unread would reset the connection, and the page would be lost.
+        while !lines.next_line().await.ok()??.is_empty() {}
+
+        let url = self.url.join(request.split(' ').nth(1)?).ok()?;
+        let query: Query = url.query_pairs().into_owned().collect();
+        let ours = query.get("state").is_some_and(|sent| sent == state);
+        let (status, page) = match ours {
+            true => ("200 OK", "You can close this page, and go back to the terminal."),
+            false => ("404 Not Found", "This is not the login that the terminal is waiting for."),
+        };
+        let head = format!("Content-Type: text/plain\r\nContent-Length: {}", page.len());
+        let response = format!("HTTP/1.1 {status}\r\n{head}\r\nConnection: close\r\n\r\n{page}");
+        let _ = stream.write_all(response.as_bytes()).await;
+        ours.then_some(query)
+    }
+}

@@ -1,0 +1,33 @@
+//! **s19a: the six layers.** MCP is more than tools, and a host is more than a client.
+//!
+//! ```text
+//! Agent(model, Batch(Gate(policy, Router[native tools, MCP tools])))
+//!                                                      │
+//!                          servers with a scope, a transport, a state and a login
+//! ```
+//!
+//! The folders are the lesson, in order. If you read one file, read `layer3_state/machine.rs`.
+//!
+//! - `layer1_config/`: which servers are there, and who says so?
+//! - `layer2_transport/`: how do the messages travel?
+//! - `layer3_state/`: is it up, and what if it is not?
+//! - `layer4_capabilities/`: what does it offer besides tools, and what may it ask of us?
+//! - `layer5_auth/`: how does it know that it is you?
+//! - `layer6_integration/`: how does all that reach the loop?
+//!
+//! `setup.rs` holds what a host is told at its start. `commands/` is the command line.
+
+pub mod commands;
+mod layer1_config;
+mod layer2_transport;
+mod layer3_state;
+mod layer4_capabilities;
+mod layer5_auth;
+mod layer6_integration;
+mod setup;
+
+pub use layer1_config::{Entry, Scope};
+pub use layer3_state::{Event, Server, State};
+pub use layer4_capabilities::{Keyboard, Resources, User};
+pub use layer6_integration::{Host, Reloaded};
+pub use setup::{Flags, Setup};

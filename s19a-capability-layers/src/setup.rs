@@ -1,0 +1,96 @@
+//! What a host is told at its start, and the flags that tell it.
+
+use std::path::{Path, PathBuf};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use anyhow::Result;
+use config::Variables;
+use s01_loop::Workspace;
+use s19_mcp::Timeouts;
+
+use crate::{Keyboard, User};
+
+const IDLE_SECS: u64 = 600;
+
+/// What a host needs to know. Make one with `new`, and change what differs.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Where the tools work, and where the project's config is.
+    pub workspace: Workspace,
+    /// The user's own folder: their servers, their consent and their tokens.
+    pub home: PathBuf,
+    /// The program that has the bundled servers in it.
+    pub exe: PathBuf,
+    /// Config files that the user has named.
+    pub mcp_configs: Vec<PathBuf>,
+    /// Plugins that the user has named.
+    pub plugin_dirs: Vec<PathBuf>,
+    /// Whether to ask at the terminal about a project's server that is not trusted yet.
+    pub ask_to_trust: bool,
+    /// Variables to give every child process, on top of its own.
+    pub env: BTreeMap<String, String>,
+    /// How long to wait for a server.
+    pub timeouts: Timeouts,
+    /// How long a server may go unused before it is stopped.
+    pub idle: Duration,
+    /// Who fills in forms, and logs in.
+    pub user: Arc<dyn User>,
+    /// There are many servers and one user, so their questions take turns.
+    pub(crate) turn_to_ask: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Setup {
+    /// The defaults, for these folders.
+    pub fn new(workspace: &Path, home: &Path, exe: &Path) -> Result<Self> {
+        Ok(Self {
+            workspace: Workspace::open(workspace)?,
+            home: home.into(),
+            exe: exe.into(),
+            mcp_configs: Vec::new(),
+            plugin_dirs: Vec::new(),
+            ask_to_trust: false,
+            env: BTreeMap::new(),
+            timeouts: Timeouts::default(),
+            idle: Duration::from_secs(IDLE_SECS),
+            user: Arc::new(Keyboard),
+            turn_to_ask: Arc::default(),
+        })
+    }
+
+    pub(crate) fn variables(&self) -> Variables {
+        s19_mcp::variables(self.workspace.root(), &self.exe)
+    }
+}
+
+/// The flags of every chapter so far, and one more.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// From s01.
+    #[command(flatten)]
+    pub agent: terminal::Flags,
+    /// From s07.
+    #[command(flatten)]
+    pub gate: s07_permissions::Flags,
+    #[command(flatten)]
+    mcp: s19_mcp::Flags,
+    /// How long a server may go unused before it is stopped. It starts again when it is needed
+    #[arg(long, global = true, value_name = "SECS", default_value_t = IDLE_SECS)]
+    #[arg(help_heading = "Servers", value_parser = clap::value_parser!(u64).range(1..=31_536_000))]
+    idle_timeout: u64,
+}
+
+impl Flags {
+    /// The setup that these flags describe. `exe` is the program that has the bundled servers.
+    pub fn setup(&self, exe: &Path) -> Result<Setup> {
+        Ok(Setup {
+            mcp_configs: self.mcp.mcp_config.clone(),
+            plugin_dirs: self.mcp.plugin_dir.clone(),
+            ask_to_trust: terminal::can_ask(),
+            timeouts: self.mcp.timeouts(),
+            idle: Duration::from_secs(self.idle_timeout),
+            ..Setup::new(&self.agent.workspace()?, &config::home()?, exe)?
+        })
+    }
+}
