@@ -25,8 +25,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(crate) fn spawn(command: Command) -> io::Result<Self> {
-        let mut flags = CreationFlags(Default::default());
-        flags.0.0 = CREATE_NEW_PROCESS_GROUP;
+        let flags = CreationFlags(CREATE_NEW_PROCESS_GROUP);
         let mut job =
             CommandWrap::from(command).wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;
         let id = job.id().ok_or_else(|| io::Error::other("the new process has no id"))?;

@@ -52,7 +52,8 @@ fn launch(fields: &mut Fields, name: &str, variables: &Variables) -> Result<Laun
     }
     let url_key = URL_KEYS.into_iter().find(|key| fields.has(key));
     let type_key = if fields.has("type") { "type" } else { "transport" };
-    let kind = fields.string(type_key)?.map(|kind| kind.to_lowercase().replace(['-', '_'], ""));
+    let kind =
+        fields.string(type_key)?.map(|kind| kind.to_lowercase().replace(['-', '_', ' '], ""));
     match (kind.as_deref(), url_key) {
         (None, Some(_)) if fields.has("command") => {
             Err(fields
@@ -143,6 +144,8 @@ fn remote(fields: &mut Fields, url_key: Option<&str>) -> Result<Remote, Error> {
             "is not a legal header name"
         } else if value.contains(|c: char| c.is_control() && c != '\t') {
             "holds a line break or control character, which a header cannot"
+        } else if value.contains(['\u{a0}', '\u{200b}', '\u{202f}', '\u{feff}']) {
+            "holds a no-break or invisible space, as text copied from a web page may; retype it"
         } else {
             headers.insert(name, value);
             continue;

@@ -31,6 +31,10 @@ fn a_bad_entry_costs_only_itself_and_says_which_key_is_wrong() {
             r#"{"url": "http://h", "headers": {"A": "1\r\nB: 2"}}"#,
             "2:38: `headers.A` holds a line break",
         ),
+        (
+            r#"{"url": "http://h", "headers": {"A": "a\u00a0b"}}"#,
+            "2:38: `headers.A` holds a no-break",
+        ),
         ("{}", "2:1: the entry needs a `command`"),
         ("7", "2:1: the entry must be an object, not a number"),
     ] {

@@ -64,7 +64,7 @@ fn an_input_of_vs_code_comes_from_the_environment_or_is_named() {
 #[test]
 fn the_transport_is_as_stated_or_else_as_the_url_suggests() {
     let is_sse = |written| matches!(entry(written).launch.unwrap(), Launch::Sse(_));
-    assert!(is_sse(json!({"type": "sse", "url": "http://h/events"})));
+    assert!(is_sse(json!({"type": " SSE ", "url": "http://h/events"})));
     assert!(is_sse(json!({"url": "http://h/sse?x=1"})));
     assert!(!is_sse(json!({"type": "streamable-http", "url": "http://h/sse"})));
     assert!(!is_sse(json!({"serverUrl": "http://h/mcp"})));
