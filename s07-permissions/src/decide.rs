@@ -1,9 +1,10 @@
 //! The decision. Deny beats ask beats allow; then the mode decides.
 
+use rules::{Act, Kind};
 use s02_tools::Effect;
 use shell::Match;
 
-use crate::act::{Act, Kind, acts};
+use crate::acts::acts;
 use crate::{Mode, Policy};
 
 /// What is to happen to a call, from the mildest to the strictest.
@@ -29,9 +30,8 @@ pub struct Decision {
 impl Policy {
     /// Judges what a call of `tool` would do. A call is only as good as the worst of its acts.
     pub fn judge(&self, tool: &str, effect: &Effect) -> Decision {
-        strictest(
-            acts(tool, effect, &self.root).iter().filter_map(|act| self.decide(act)).collect(),
-        )
+        let acts = acts(tool, effect, &self.root);
+        strictest(acts.iter().filter_map(|act| self.decide(act)).collect())
     }
 
     /// The first step that has something to say decides. `None`: nothing speaks against this act,
@@ -49,7 +49,7 @@ impl Policy {
             return Some(Verdict::Deny.because(format!("the rule {rule} denies {act}")));
         }
         // Plan mode promises that nothing changes, so no allow rule and no "yes" may get past it.
-        (self.mode == Mode::Plan && !act.changes_nothing())
+        (self.mode == Mode::Plan && !matches!(act.kind, Kind::Compute | Kind::Read(_)))
             .then(|| Verdict::Deny.because("plan mode allows only reading"))
     }
 

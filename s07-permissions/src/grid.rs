@@ -18,6 +18,13 @@ pub(crate) async fn run() -> Result<()> {
     let workspace = Workspace::open(scratch.path())?;
     let gated = |policy| Batch::new(Gate::new(policy, native_tools(&workspace), Nobody));
     let no_rules = Policy::new(&workspace, Mode::Bypass);
+    let one_rule = no_rules.clone().deny(RULE)?;
+    let drive = async |title, probes, policy: &Policy| {
+        // The gate would otherwise give its reason once for each cell.
+        let _quiet = terminal::quietly();
+        let roster = Payoff::new(&Vendor::ROSTER, probes);
+        payoff::show(&roster.drive(title, scratch.path(), gated(policy.clone())).await)
+    };
 
     let story = Story::begin(
         "s07 payoff: one gate, not M × N checks",
@@ -29,9 +36,7 @@ pub(crate) async fn run() -> Result<()> {
         "In bypass mode, each model changes plan.txt with each tool that can. After every call \
          the file is read from the disk: it must have changed.",
     );
-    let roster = Payoff::new(&Vendor::ROSTER, probes(Status::Ok, "", SPOILED));
-    let grid = roster.drive("plan.txt is changed", scratch.path(), gated(no_rules.clone())).await;
-    payoff::show(&grid)?;
+    drive("plan.txt is changed", probes(Status::Ok, "", SPOILED), &no_rules).await?;
 
     story.step(
         "With one rule",
@@ -40,16 +45,15 @@ pub(crate) async fn run() -> Result<()> {
              model must be told which rule refused it, and the file must be as it was."
         ),
     );
-    let roster = Payoff::new(&Vendor::ROSTER, probes(Status::Denied, RULE, PLAN));
-    let grid = roster.drive("plan.txt is safe", scratch.path(), gated(no_rules.deny(RULE)?)).await;
-    payoff::show(&grid)?;
+    drive("plan.txt is safe", probes(Status::Denied, RULE, PLAN), &one_rule).await?;
 
     story.step("The rule stops nothing else", "With the same rule, every model can still read.");
     let read =
         Probe::new("read_file", json!({"path": "plan.txt"}), PLAN).before("plan.txt", Some(PLAN));
-    let policy = Policy::new(&workspace, Mode::Bypass).deny(RULE)?;
-    let roster = Payoff::new(&Vendor::ROSTER, vec![read]);
-    payoff::show(&roster.drive("plan.txt is read", scratch.path(), gated(policy)).await)
+    drive("plan.txt is read", vec![read], &one_rule).await?;
+
+    story.end("No adapter and no tool holds a check. Each call met the same gate.");
+    Ok(())
 }
 
 /// Three ways to change plan.txt, and what must come of each.

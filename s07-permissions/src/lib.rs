@@ -8,25 +8,22 @@
 //!
 //! - `decide.rs`: the order of the decision. Deny beats ask beats allow; then the mode decides.
 //! - `gate.rs`: judges a call, asks if it must, and runs or refuses it.
-//! - `act.rs`: from a call's effect to the single things that are judged.
-//! - `rule.rs`: what `Bash(git status *)` and `Read(.env)` mean.
+//! - `acts.rs`: from a call's effect to the single things that are judged.
 //! - `policy.rs`: the rules and the mode.
 //! - `question.rs`: asking a person.
 //! - `settings.rs`: rules from flags and from files.
 //!
-//! The hard edges are `protected.rs`, `tool_names.rs` and `preview.rs`. Reading a shell line is
-//! the job of the `shell` crate.
+//! The hard edges are `protected.rs` and `preview.rs`. Whether one rule fits one act is the job of
+//! the `rules` crate, and reading a shell line is that of the `shell` crate.
 
-mod act;
+mod acts;
 mod decide;
 mod gate;
 mod policy;
 mod preview;
 mod protected;
 mod question;
-mod rule;
 mod settings;
-mod tool_names;
 
 pub use decide::{Decision, Verdict};
 pub use gate::Gate;

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use rules::{Act, Rule};
 use s01_loop::Workspace;
 use s02_tools::Effect;
 
 use crate::Verdict;
-use crate::act::acts;
+use crate::acts::acts;
 use crate::protected::Protected;
-use crate::rule::{Rule, narrowest};
 
 /// What happens to a call that no rule mentions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -49,18 +49,21 @@ impl Policy {
     }
 
     /// Adds a rule for calls that run unasked.
-    pub fn allow(self, rule: &str) -> Result<Self> {
-        self.with(Verdict::Allow, rule)
+    pub fn allow(mut self, rule: &str) -> Result<Self> {
+        self.allow.push(checked(Rule::to_allow(rule, &self.root, &self.root)?));
+        Ok(self)
     }
 
     /// Adds a rule for calls that always ask.
-    pub fn ask(self, rule: &str) -> Result<Self> {
-        self.with(Verdict::Ask, rule)
+    pub fn ask(mut self, rule: &str) -> Result<Self> {
+        self.ask.push(checked(Rule::to_stop(rule, &self.root, &self.root)?));
+        Ok(self)
     }
 
     /// Adds a rule for calls that never run.
-    pub fn deny(self, rule: &str) -> Result<Self> {
-        self.with(Verdict::Deny, rule)
+    pub fn deny(mut self, rule: &str) -> Result<Self> {
+        self.deny.push(checked(Rule::to_stop(rule, &self.root, &self.root)?));
+        Ok(self)
     }
 
     /// Makes every write to this file, or into this folder, ask.
@@ -69,43 +72,30 @@ impl Policy {
         self
     }
 
-    fn with(mut self, verdict: Verdict, text: &str) -> Result<Self> {
-        self.add(verdict, text, &self.root.clone())?;
-        Ok(self)
-    }
-
-    pub(crate) fn add(&mut self, verdict: Verdict, text: &str, source: &Path) -> Result<&mut Rule> {
-        let context = || format!("cannot use the rule `{}`", disk::clip(text, 300));
-        let rule = Rule::parse(text, &self.root, source).with_context(context)?;
-        let list = match verdict {
-            Verdict::Deny => &mut self.deny,
-            Verdict::Ask => &mut self.ask,
-            Verdict::Allow => {
-                rule.check_can_allow().with_context(context)?;
-                &mut self.allow
-            }
-        };
-        let index = list.len();
-        list.push(rule);
-        Ok(&mut list[index])
-    }
-
     /// The narrowest rules that would let this call run unasked, or none if no rules can.
     pub fn rules_to_allow(&self, tool: &str, effect: &Effect) -> Vec<String> {
         let (mut trial, mut rules) = (self.clone(), Vec::new());
         for act in acts(tool, effect, &self.root) {
-            let passes =
-                |policy: &Self| policy.decide(&act).is_none_or(|d| d.verdict == Verdict::Allow);
-            if passes(&trial) {
-                continue;
+            if !trial.passes(&act) {
+                // Each rule is tried before it is offered: it would lose to an ask rule, for one.
+                let Some(rule) = Rule::narrowest(&act, &self.root) else { return Vec::new() };
+                match trial.allow(&rule) {
+                    Ok(wider) if wider.passes(&act) => trial = wider,
+                    _ => return Vec::new(),
+                }
+                rules.push(rule);
             }
-            // Each rule is tried before it is offered: it would lose to an ask rule, for one.
-            let Some(rule) = narrowest(&act, &self.root) else { return Vec::new() };
-            if trial.add(Verdict::Allow, &rule, &self.root).is_err() || !passes(&trial) {
-                return Vec::new();
-            }
-            rules.push(rule);
         }
         rules
     }
+
+    fn passes(&self, act: &Act) -> bool {
+        self.decide(act).is_none_or(|decision| decision.verdict == Verdict::Allow)
+    }
+}
+
+/// A misspelt rule loads, but not in silence.
+pub(crate) fn checked(rule: Rule) -> Rule {
+    rule.warning().into_iter().for_each(terminal::warn);
+    rule
 }

@@ -4,10 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use models::ToolCall;
+use rules::show;
 use s02_tools::{Change, Effect};
 use similar::TextDiff;
-
-use crate::act::show;
 
 const MAX_FILE_BYTES: u64 = 4 * 1024 * 1024;
 /// Past this many lines, finding the shortest diff could take too long.

@@ -3,10 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
-use shell::Glob;
+use rules::{Act, Glob, Kind};
 
 use crate::Policy;
-use crate::act::{Act, Kind};
 
 /// The bare names hold in every folder. The paths are there in case they are links.
 const ALWAYS: [&str; 8] = [

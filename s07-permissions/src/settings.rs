@@ -5,16 +5,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::ValueEnum;
 use config::{Consent, Document};
+use rules::Settings;
 use s01_loop::Workspace;
 use serde_json::{Value, json};
 
-use crate::{Mode, Policy, Verdict, act::show};
+use crate::{Mode, Policy, policy::checked};
 
 const PROJECT_FILE: &str = ".agent/settings.json";
-const KEYS: [&str; 4] = ["allow", "ask", "deny", "defaultMode"];
 
 /// The command line's part of the policy.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -40,90 +40,64 @@ pub struct Flags {
 impl Flags {
     /// Gathers the rules from every source. The lists add up, and the last mode named wins.
     pub async fn policy(&self, workspace: &Workspace) -> Result<Policy> {
+        let (root, home) = (workspace.root(), config::home()?);
+        let (users, projects) = (home.join("settings.json"), root.join(PROJECT_FILE));
         let mut policy = Policy::new(workspace, Mode::Default);
-        let home = config::home()?;
-        if let Some(file) = Document::read_if_present(&home.join("settings.json"))? {
-            Settings::new(file)?.trust(&mut policy)?;
-        }
 
-        let project = workspace.root().join(PROJECT_FILE);
-        let is_project =
-            |path: &PathBuf| disk::real_path(path).ok() == disk::real_path(&project).ok();
-        let is_trusted = self.settings.iter().chain([&home.join("settings.json")]).any(is_project);
-        if let Some(file) = Document::read_if_present(&project)?.filter(|_| !is_trusted) {
-            let settings = Settings::new(file)?;
-            settings.tighten(&mut policy)?;
-            if settings.has_consent(&home).await? {
-                settings.loosen(&mut policy)?;
+        if let Some(file) = Document::read_if_present(&users)? {
+            policy.trust(&Settings::new(file, root)?)?;
+        }
+        let real = |path: &PathBuf| disk::real_path(path).ok();
+        let is_named =
+            self.settings.iter().chain([&users]).any(|path| real(path) == real(&projects));
+        if !is_named && let Some(file) = Document::read_if_present(&projects)? {
+            let settings = Settings::new(file, root)?;
+            policy.tighten(&settings)?;
+            if has_consent(&settings, &home).await? {
+                policy.loosen(&settings)?;
             }
         }
-
         for path in &self.settings {
-            Settings::new(Document::read(path)?)?.trust(&mut policy)?;
+            policy.trust(&Settings::new(Document::read(path)?, root)?)?;
             policy = policy.protect(path);
         }
-        let lists =
-            [(Verdict::Deny, &self.deny), (Verdict::Ask, &self.ask), (Verdict::Allow, &self.allow)];
-        for (verdict, rules) in lists {
-            for rule in rules {
-                policy.add(verdict, rule, workspace.root()).map_err(terminal::usage)?;
-            }
-        }
+        self.add_to(policy).map_err(terminal::usage)
+    }
+
+    fn add_to(&self, mut policy: Policy) -> Result<Policy> {
         policy.mode = self.mode.unwrap_or(policy.mode);
-        Ok(policy)
+        policy = self.deny.iter().try_fold(policy, |policy, rule| policy.deny(rule))?;
+        policy = self.ask.iter().try_fold(policy, |policy, rule| policy.ask(rule))?;
+        self.allow.iter().try_fold(policy, |policy, rule| policy.allow(rule))
     }
 }
 
-/// One settings file. It stays as JSON, so that one bad allow rule need not cost the others.
-struct Settings {
-    file: Document,
-    permissions: Value,
-    /// What a leading `/` means in its paths.
-    folder: PathBuf,
-}
-
-impl Settings {
-    fn new(file: Document) -> Result<Self> {
-        let mut top: serde_json::Map<String, Value> = file.get()?;
-        if let Some(key) = KEYS.into_iter().find(|key| top.contains_key(*key)) {
-            bail!(file.error(&[key], format!(r#"put "{key}" inside "permissions": {{...}}"#)));
-        }
-        let permissions = top.remove("permissions").unwrap_or(json!({}));
-        let Some(entries) = permissions.as_object() else {
-            bail!(file.error(&["permissions"], r#"expected an object, such as {"deny": []}"#));
-        };
-        for key in entries.keys().filter(|key| !KEYS.contains(&key.as_str())) {
-            let place = file.locate(&["permissions", key]);
-            terminal::warn(format!(
-                "{place}: \"{key}\" is ignored; the keys are {}",
-                KEYS.join(", ")
-            ));
-        }
-        let path = std::path::absolute(file.path())?;
-        let folder = path.ancestors().skip(1).find(|folder| !folder.ends_with(".agent"));
-        Ok(Self { folder: disk::real_path(folder.unwrap_or(&path))?, file, permissions })
+impl Policy {
+    fn trust(&mut self, settings: &Settings) -> Result<()> {
+        self.tighten(settings)?;
+        self.loosen(settings)
     }
 
-    fn trust(&self, policy: &mut Policy) -> Result<()> {
-        self.tighten(policy)?;
-        self.loosen(policy)
-    }
-
-    /// To go on without one of these would be to run what the user has forbidden.
-    fn tighten(&self, policy: &mut Policy) -> Result<()> {
-        let errors =
-            [self.load("deny", Verdict::Deny, policy), self.load("ask", Verdict::Ask, policy)];
-        errors.into_iter().flatten().next().map_or(Ok(()), |error| Err(error.into()))
+    /// To go on without one of these rules would be to run what the user has forbidden.
+    fn tighten(&mut self, settings: &Settings) -> Result<()> {
+        settings.unknown_keys().into_iter().for_each(terminal::warn);
+        for (key, rules) in [("deny", &mut self.deny), ("ask", &mut self.ask)] {
+            let list = settings.list(key);
+            list.errors.into_iter().try_for_each(Err)?;
+            rules.extend(list.rules.into_iter().map(checked));
+        }
+        Ok(())
     }
 
     /// To go on without one of these only means more questions.
-    fn loosen(&self, policy: &mut Policy) -> Result<()> {
-        for error in self.load("allow", Verdict::Allow, policy) {
-            terminal::warn(format!("{error}. It is skipped."));
-        }
-        let error = |text| self.file.error(&["permissions", "defaultMode"], text);
-        policy.mode = match &self.permissions["defaultMode"] {
-            Value::Null => policy.mode,
+    fn loosen(&mut self, settings: &Settings) -> Result<()> {
+        let list = settings.list("allow");
+        list.errors.iter().for_each(|error| terminal::warn(format!("{error}. It is skipped.")));
+        self.allow.extend(list.rules.into_iter().map(checked));
+
+        let error = |text| settings.error("defaultMode", text);
+        self.mode = match settings.get("defaultMode") {
+            Value::Null => self.mode,
             mode if mode == "auto" || mode == "dontAsk" => {
                 terminal::warn(error("this agent has no such mode, and uses default instead"));
                 Mode::Default
@@ -134,49 +108,28 @@ impl Settings {
         };
         Ok(())
     }
+}
 
-    /// Adds each good rule of one list, and returns what is wrong with the others.
-    fn load(&self, list: &str, verdict: Verdict, policy: &mut Policy) -> Vec<config::Error> {
-        let rules = match &self.permissions[list] {
-            Value::Null => return Vec::new(),
-            Value::Array(rules) => rules,
-            _ => return vec![self.file.error(&["permissions", list], "expected a list of rules")],
-        };
-        let name = show(self.file.path(), &policy.root);
-        let mut errors = Vec::new();
-        for (index, text) in rules.iter().enumerate() {
-            let keys = ["permissions", list, &index.to_string()];
-            match text.as_str().map(|text| policy.add(verdict, text, &self.folder)) {
-                Some(Ok(rule)) => rule.label += &format!(" in {name}"),
-                Some(Err(error)) => errors.push(self.file.error(&keys, format!("{error:#}"))),
-                None => errors.push(self.file.error(&keys, "a rule must be a string")),
-            }
-        }
-        errors
+/// Consent is kept outside the project, and is for this very content: a change asks again.
+async fn has_consent(settings: &Settings, home: &Path) -> Result<bool> {
+    let (allow, mode) = (settings.get("allow"), settings.get("defaultMode"));
+    if mode.is_null() && (allow.is_null() || *allow == json!([])) {
+        return Ok(false);
     }
-
-    /// Consent is kept outside the project, and is for this very content: a change asks again.
-    async fn has_consent(&self, home: &Path) -> Result<bool> {
-        let (allow, mode) = (&self.permissions["allow"], &self.permissions["defaultMode"]);
-        if mode.is_null() && (allow.is_null() || *allow == json!([])) {
-            return Ok(false);
-        }
-        let wanted = json!({"allow": allow, "defaultMode": mode});
-        let consent = Consent::open(home)?;
-        if consent.has(self.file.path(), "permissions", &wanted) {
-            return Ok(true);
-        }
-        let question =
-            format!("{PROJECT_FILE} wants to loosen the rules. Do you trust this project?");
-        let choices = [('y', "yes, until these settings change"), ('n', "no")];
-        if terminal::choose(&question, &format!("{wanted:#}"), &choices).await == Some('y') {
-            consent.give(self.file.path(), "permissions", &wanted)?;
-            return Ok(true);
-        }
-        terminal::warn(format!(
-            "The allow rules and mode in {PROJECT_FILE} are skipped, since you have not agreed to \
-             them. Agree at a terminal, or name that file with --settings."
-        ));
-        Ok(false)
+    let wanted = json!({"allow": allow, "defaultMode": mode});
+    let consent = Consent::open(home)?;
+    if consent.has(settings.path(), "permissions", &wanted) {
+        return Ok(true);
     }
+    let question = format!("{PROJECT_FILE} wants to loosen the rules. Do you trust this project?");
+    let choices = [('y', "yes, until these settings change"), ('n', "no")];
+    if terminal::choose(&question, &format!("{wanted:#}"), &choices).await == Some('y') {
+        consent.give(settings.path(), "permissions", &wanted)?;
+        return Ok(true);
+    }
+    terminal::warn(format!(
+        "The allow rules and mode in {PROJECT_FILE} are skipped, since you have not agreed to \
+         them. Agree at a terminal, or name that file with --settings."
+    ));
+    Ok(false)
 }

@@ -23,17 +23,14 @@ impl Findings {
                 no_options && arguments.iter().all(|word| !word.source.contains('['))
             }
             "read" | "unset" => {
-                let names = arguments.iter().filter(|word| word.source != "-r");
-                names.for_each(|name| self.loop_variable(name));
-                true
+                let words = arguments.iter().filter(|word| word.source != "-r");
+                let (options, names): (Vec<_>, Vec<_>) = words.partition(|w| w.could_be_option());
+                names.into_iter().for_each(|name| self.loop_variable(name));
+                options.is_empty()
             }
-            "export" => arguments.iter().all(|word| {
-                word.assigns().map(|name| self.is_harmless(name, word)).is_some()
-                    && word.count == Count::One
-            }),
+            "export" => self.export(command),
             "cd" | "pushd" | "popd" => {
-                self.folder.extend(arguments.last().and_then(Word::path).iter());
-                self.moved_by = Some(command.to_string());
+                self.change_folder(command);
                 true
             }
             _ => !is_in(NOT_UNDERSTOOD, name) && !is_in(KEYWORDS, name),

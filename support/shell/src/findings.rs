@@ -68,8 +68,8 @@ impl Findings {
             return;
         }
         match grammar::parse(text, &mut self.fuel) {
-            Some(tree) => reader::read(text, &tree, self),
-            None => self.doubt("the line is over the limit on the work of parsing it"),
+            Ok(tree) => reader::read(text, &tree, self),
+            Err(limit) => self.doubt(format!("the line is over the limit of {limit}")),
         }
         self.ascend();
     }

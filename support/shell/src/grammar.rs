@@ -18,17 +18,23 @@ const CHUNK: usize = 64;
 const COST_OF_A_PARSER: usize = 4096;
 /// The parser reports its progress after every hundred steps.
 const COST_OF_A_REPORT: usize = 1024;
+/// If a long pipeline has an error in it, recovery takes quadratic time and does not report.
+const MAX_PIPES: usize = 1000;
 
-/// Gives `None` when the fuel runs out.
-pub(crate) fn parse(text: &str, fuel: &mut usize) -> Option<Tree> {
+/// An error names the limit that was met.
+pub(crate) fn parse(text: &str, fuel: &mut usize) -> Result<Tree, String> {
+    let too_much_work = || "parsing work".to_owned();
     let left = Cell::from_mut(fuel);
     let burn = |amount: usize| {
         left.set(left.get().saturating_sub(amount));
         left.get() > 0
     };
-    burn(COST_OF_A_PARSER + text.len()).then_some(())?;
+    burn(COST_OF_A_PARSER + text.len()).then_some(()).ok_or_else(too_much_work)?;
 
     let copy = simplified(text);
+    if copy.iter().filter(|&&byte| byte == b'|').count() > MAX_PIPES {
+        return Err(format!("{MAX_PIPES} pipes"));
+    }
     let mut chunk = |at: usize, _| match copy.get(at..) {
         Some(rest) if burn(CHUNK) => &rest[..rest.len().min(CHUNK)],
         _ => &[],
@@ -38,9 +44,12 @@ pub(crate) fn parse(text: &str, fuel: &mut usize) -> Option<Tree> {
         false => ControlFlow::Break(()),
     };
     let mut parser = Parser::new();
-    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok()?;
+    parser.set_language(&tree_sitter_bash::LANGUAGE.into()).expect("the grammar fits tree-sitter");
     let options = ParseOptions::new().progress_callback(&mut progress);
-    parser.parse_with_options(&mut chunk, None, Some(options)).filter(|_| burn(0))
+    parser
+        .parse_with_options(&mut chunk, None, Some(options))
+        .filter(|_| burn(0))
+        .ok_or_else(too_much_work)
 }
 
 fn simplified(text: &str) -> Vec<u8> {

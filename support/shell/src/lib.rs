@@ -4,8 +4,7 @@
 //! from a list of the syntax that it understands, not from a list of dangers. Whatever is not on
 //! the list becomes a *doubt*, and a line with a doubt may do anything.
 //!
-//! Read `line.rs` first, then the two kinds of pattern: `pattern.rs` for commands and `glob.rs` for
-//! files. The rest is how a line is read, from the outside in:
+//! Read `line.rs` first, then `pattern.rs`. The rest is how a line is read, from the outside in:
 //!
 //! - `grammar.rs`: tree-sitter finds the structure of the line.
 //! - `reader.rs`: walks that structure, and accounts for every byte.
@@ -18,7 +17,6 @@
 mod builtins;
 mod expansion;
 mod findings;
-mod glob;
 mod grammar;
 mod heredoc;
 mod line;
@@ -33,6 +31,5 @@ mod word;
 mod wrappers;
 
 pub use findings::read;
-pub use glob::Glob;
 pub use line::{Command, File, Line};
 pub use pattern::{Match, Pattern};

@@ -24,14 +24,14 @@ pub struct Command {
     pub(crate) program: usize,
     /// Where a pattern that allows the command may begin. It may skip only what is harmless.
     pub(crate) starts: Vec<usize>,
-    pub(crate) only_wraps: bool,
+    pub(crate) is_exempt: bool,
 }
 
 impl Command {
-    /// Whether this is a wrapper such as `timeout`, which does nothing but run another command.
-    /// That command is listed too, so the wrapper needs no permission of its own.
-    pub fn only_wraps(&self) -> bool {
-        self.only_wraps
+    /// False if permission for another command in the line is enough, as for the `timeout` in
+    /// `timeout 5 ls`. It is listed so that a rule can still stop it.
+    pub fn needs_permission(&self) -> bool {
+        !self.is_exempt
     }
 
     pub(crate) fn arguments(&self) -> &[Word] {

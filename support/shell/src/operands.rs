@@ -16,7 +16,18 @@ const WRITERS: &str = "tee touch truncate rm rmdir unlink shred mkdir chmod chow
 /// They write to their last operand, or into it.
 const COPIERS: &str = "cp mv ln install";
 
+/// No system opens a longer path.
+const MAX_PATH_BYTES: usize = 4096;
+
 impl Findings {
+    pub(crate) fn change_folder(&mut self, command: &Command) {
+        self.moved_by = Some(command.to_string());
+        self.folder.extend(command.arguments().last().and_then(Word::path).iter());
+        if self.folder.as_os_str().len() > MAX_PATH_BYTES {
+            self.folder.clear();
+        }
+    }
+
     pub(crate) fn operands(&mut self, name: &str, command: &Command) {
         let (options, operands): (Vec<&Word>, Vec<&Word>) =
             command.arguments().iter().partition(|word| word.text.starts_with('-'));
@@ -29,6 +40,7 @@ impl Findings {
         let edits = is_in(WRITERS, name) || name == "sed" && has(&["-i", "-Ei", "--in-place"]);
         let reads = is_in(READERS, name) || is_in(SEARCHERS, name);
         let copies_to = operands.last().filter(|_| is_in(COPIERS, name)).and_then(|w| w.path());
+        let copies_to = copies_to.filter(|path| path.as_os_str().len() <= MAX_PATH_BYTES);
         for path in paths {
             if let Some(target) = copies_to.as_ref().filter(|target| **target != path) {
                 self.operand(target.join(path.file_name().unwrap_or_default()), true);
@@ -46,6 +58,9 @@ impl Findings {
 
     /// We cannot tell whether an earlier `cd` ran, so the file is listed in both places.
     fn operand(&mut self, path: PathBuf, writes: bool) {
+        if path.as_os_str().len() > MAX_PATH_BYTES {
+            return;
+        }
         let moved = Some(self.folder.join(&path)).filter(|moved| *moved != path);
         for path in [Some(path), moved].into_iter().flatten() {
             self.file(File { path, writes, is_redirect: false });

@@ -70,8 +70,12 @@ impl Pattern {
     /// also name the program inside: `timeout *` does not allow `timeout 5 rm x`.
     pub fn allows(&self, command: &Command) -> bool {
         let machine = Machine::new(&join(&self.words), false);
-        let names_program =
-            self.words.contains(&command.words[command.program].text) || self.is_everything();
+        let program = &command.words[command.program];
+        let names = |word: &String| match program.assigns() {
+            Some(variable) => word.split(['=', '+']).next() == Some(variable),
+            None => *word == program.text,
+        };
+        let names_program = self.words.iter().any(names) || self.is_everything();
         // With many starts, the first few and the last are the ones that a rule would name.
         let starts = command.starts.iter().take(32).chain(command.starts.last());
         let mut starts = starts.filter(|&&start| start == command.program || names_program);

@@ -23,11 +23,11 @@ impl Findings {
             "bash" | "sh" | "dash" => self.shell(name, arguments),
             "source" | "." => {
                 self.moved_by = Some(command.to_string());
-                arguments.first().is_some_and(is_script_file)
+                self.script_file(arguments)
             }
             _ if is_in(OTHER_SHELLS, name) => {
                 self.shell(name, arguments);
-                !is_in("cmd powershell pwsh", name) && arguments.first().is_some_and(is_script_file)
+                !is_in("cmd powershell pwsh", name) && self.script_file(arguments)
             }
             _ => true,
         };
@@ -51,7 +51,8 @@ impl Findings {
             }
             if !word.text.starts_with(['-', '+']) {
                 if !has_code {
-                    return understood && is_script_file(word);
+                    return self.script_file(&arguments[arguments.len() - rest.len() - 1..])
+                        && understood;
                 }
                 let Some(code) = word.known() else { return false };
                 self.script(code);
@@ -65,6 +66,15 @@ impl Findings {
         }
         // With no script named, a shell runs whatever is piped into it.
         false
+    }
+
+    /// A script in a file is a program like any other: a rule that allows `bash deploy.sh` trusts
+    /// what it holds, and a rule that denies `deploy.sh` stops it.
+    fn script_file(&mut self, words: &[Word]) -> bool {
+        let Some(file) = words.first().filter(|word| !word.could_be_option()) else { return false };
+        let script = Command { words: words.to_vec(), is_exempt: true, ..Command::default() };
+        self.line.commands.push(script);
+        file.path().is_some_and(|path| !is_special(&path))
     }
 
     fn find(&mut self, arguments: &[Word]) -> bool {
@@ -97,9 +107,4 @@ impl Findings {
         words.iter().all(|word| word.known().is_some())
             || matches!(words[..], [only] if only.count == Count::One)
     }
-}
-
-/// A script in a file is a program like any other: a rule for it trusts what it holds.
-fn is_script_file(word: &Word) -> bool {
-    !word.could_be_option() && word.path().is_some_and(|path| !is_special(&path))
 }

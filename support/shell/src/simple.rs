@@ -96,9 +96,10 @@ impl Reader<'_> {
 
 /// `/dev/tcp/..` is the network, and `/dev/fd/0` or `/proc/self/..` differ from process to process.
 pub(crate) fn is_special(path: &Path) -> bool {
-    let leaves_the_folder = path.has_root() || path.starts_with("..");
-    let mut names = path.iter().skip_while(|name| *name == "/" || *name == "..");
-    leaves_the_folder
-        && names.next().is_some_and(|name| name == "dev" || name == "proc")
-        && !path.starts_with("/dev/shm")
+    let names: Vec<&str> = path.iter().filter_map(|name| name.to_str()).collect();
+    names.windows(2).any(|pair| match pair[0] {
+        "dev" => is_in("fd stdin stdout stderr tcp udp tty", pair[1]),
+        "proc" => is_in("self thread-self", pair[1]) || pair[1].parse::<u32>().is_ok(),
+        _ => false,
+    })
 }

@@ -4,8 +4,9 @@
 //! the command, so a rule must spell it out. Those that steer bash or the loader are a doubt.
 
 use crate::findings::Findings;
+use crate::line::Command;
 use crate::reader::is_in;
-use crate::word::{Word, is_name};
+use crate::word::{Count, Word, is_name};
 
 const HARMLESS: &str = "RUST_LOG RUST_BACKTRACE RUST_LIB_BACKTRACE RUST_TEST_THREADS \
     CARGO_TERM_COLOR CARGO_INCREMENTAL NODE_ENV PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE GOOS \
@@ -31,6 +32,20 @@ impl Findings {
             self.doubt_about(name, "is a variable that changes what commands mean");
         }
         is_in(HARMLESS, name)
+    }
+
+    /// A rule for `export *` is not enough: it must name each variable that is not harmless.
+    pub(crate) fn export(&mut self, command: &Command) -> bool {
+        const MAX_VARIABLES: usize = 16;
+        let mut arguments = command.words.iter().enumerate().skip(command.program + 1);
+        arguments.len() <= MAX_VARIABLES
+            && arguments.all(|(program, word)| {
+                let Some(name) = word.assigns() else { return false };
+                if !self.is_harmless(name, word) {
+                    self.line.commands.push(Command { program, ..command.clone() });
+                }
+                word.count == Count::One
+            })
     }
 
     /// `for` and `read` give a variable values that we cannot see.

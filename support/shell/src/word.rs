@@ -70,6 +70,8 @@ impl Word {
     /// The variable that this word sets, if it has the form `NAME=value` or `NAME+=value`.
     pub(crate) fn assigns(&self) -> Option<&str> {
         let (name, _) = self.source.split_once('=')?;
+        // `xargs -I` may have put a hole in the name.
+        let name = Some(name).filter(|name| self.text.starts_with(name))?;
         Some(name.strip_suffix('+').unwrap_or(name)).filter(|name| is_name(name))
     }
 

@@ -92,7 +92,8 @@ impl Findings {
 
     fn program(&mut self, command: Command, before: Before) {
         let word = &command.words[command.program];
-        let Some(path) = word.known().filter(|path| !path.contains('=') && !path.starts_with('%'))
+        let Some(path) =
+            word.known().filter(|path| !path.contains('=') && !path.starts_with(['%', '-']))
         else {
             self.doubt_about(&word.source, "names a program only when the line runs");
             return self.guess(command.arguments());
@@ -119,9 +120,9 @@ impl Findings {
             return self.guess(command.arguments());
         };
         // `./timeout` could be anything, and `sudo` is a decision in itself.
-        self.line.commands[index].only_wraps =
+        self.line.commands[index].is_exempt =
             path == name && !is_in("sudo doas", path) && inner.program < inner.words.len();
-        self.follow(inner, is_in("env sudo time", &name), before);
+        self.follow(inner, is_in("env sudo", &name), before);
     }
 
     /// After a doubt: any of these words may be where a command begins. Listing them cannot allow

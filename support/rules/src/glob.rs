@@ -42,7 +42,7 @@ impl Glob {
         let names: Vec<&str> = rest.split('/').filter(|name| !name.is_empty()).collect();
         let is_plain = |name: &str| !name.contains(['*', '?', '[', '{', '\\']);
         let plain = names.iter().take_while(|name| is_plain(name) && !floats).count();
-        let from = |start: &Path| Self::tidy(&start.join(names[..plain].join("/")));
+        let from = |start: &Path| tidy(&start.join(names[..plain].join("/")));
         let mut wild = names[plain..].join("/");
         ensure!(!names[plain..].contains(&".."), "`..` cannot follow a wildcard");
         if floats {
@@ -62,7 +62,7 @@ impl Glob {
     }
 
     /// The text of a pattern for `path` and nothing beside it.
-    pub fn narrowest(path: &Path, workspace: &Path) -> String {
+    pub(crate) fn narrowest(path: &Path, workspace: &Path) -> String {
         let inside = path.strip_prefix(workspace).ok();
         let names = inside.unwrap_or(path).components().filter_map(|part| match part {
             Component::Normal(name) => Some(name.to_string_lossy().into_owned()),
@@ -76,20 +76,8 @@ impl Glob {
         text
     }
 
-    /// Removes `.` and `..` from a path without looking at the disk.
-    pub fn tidy(path: &Path) -> PathBuf {
-        path.components().fold(PathBuf::new(), |mut tidy, part| {
-            match part {
-                Component::ParentDir => drop(tidy.pop()),
-                Component::CurDir => {}
-                _ => tidy.push(part),
-            }
-            tidy
-        })
-    }
-
     /// The strict comparison. `path` is absolute and tidy.
-    pub fn allows(&self, path: &Path) -> bool {
+    pub(crate) fn allows(&self, path: &Path) -> bool {
         let Ok(rest) = path.strip_prefix(&self.base) else { return false };
         let depth = if self.ends_in_a_name { usize::MAX } else { 1 };
         rest.ancestors().take(depth).any(|path| self.strict.is_match(path))
@@ -121,6 +109,18 @@ impl Glob {
         let base = path.to_owned();
         Self { base, other_base: None, floats: false, strict, generous, ends_in_a_name: true }
     }
+}
+
+/// Removes `.` and `..` from a path without looking at the disk.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut tidy, part| {
+        match part {
+            Component::ParentDir => drop(tidy.pop()),
+            Component::CurDir => {}
+            _ => tidy.push(part),
+        }
+        tidy
+    })
 }
 
 fn compile(pattern: &str) -> Result<GlobMatcher> {

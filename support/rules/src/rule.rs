@@ -7,30 +7,22 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use shell::{Glob, Match, Pattern};
+use shell::{Match, Pattern};
 
-use crate::act::{Act, Kind};
+use crate::act::{Act, Kind, QUOTED_BYTES};
+use crate::glob::Glob;
 use crate::tool_names::{self, ToolName};
 
 /// Other hosts' tools. Settings that are shared with those hosts have rules for them.
-const NOT_OURS: [&str; 11] = [
-    "Agent",
-    "Glob",
-    "Grep",
-    "LS",
-    "NotebookEdit",
-    "NotebookRead",
-    "PowerShell",
-    "Skill",
-    "Task",
-    "WebFetch",
-    "WebSearch",
-];
+const NOT_OURS: &str = "Agent Glob Grep LS NotebookEdit NotebookRead PowerShell Skill SlashCommand \
+    Task WebFetch WebSearch";
 
+/// One permission rule. Its paths are relative to `root`, the workspace, except that a single
+/// leading `/` means `source`, the folder that the rule came from.
 #[derive(Clone)]
-pub(crate) struct Rule {
+pub struct Rule {
     /// The rule as written, and where if that was in a file.
-    pub(crate) label: String,
+    label: String,
     /// `None` for `Bash`, `Read` and `Edit`, which are about an effect, whichever tool has it.
     tool: Option<ToolName>,
     scope: Scope,
@@ -42,12 +34,49 @@ enum Scope {
     Commands(Option<Pattern>),
     Reads(Option<Glob>),
     Writes(Option<Glob>),
-    Nothing,
+    OtherHost,
+    Misspelt,
 }
 
 impl Rule {
-    /// A path that starts with one `/` is relative to `source`, the folder that the rule came from.
-    pub(crate) fn parse(text: &str, root: &Path, source: &Path) -> Result<Self> {
+    /// Reads a deny or ask rule.
+    pub fn to_stop(text: &str, root: &Path, source: &Path) -> Result<Self> {
+        Self::parse(text, root, source).with_context(|| cannot_use(text))
+    }
+
+    /// Reads an allow rule. Some rules make sense only for stopping things.
+    pub fn to_allow(text: &str, root: &Path, source: &Path) -> Result<Self> {
+        let rule = Self::parse(text, root, source).and_then(Self::fit_to_allow);
+        rule.with_context(|| cannot_use(text))
+    }
+
+    /// The text of a rule that allows `act`, and as little else as it can.
+    pub fn narrowest(act: &Act, root: &Path) -> Option<String> {
+        Some(match &act.kind {
+            Kind::Read(file) => format!("Read({})", Glob::narrowest(&file.path, root)),
+            Kind::Write(file) => format!("Edit({})", Glob::narrowest(&file.path, root)),
+            Kind::Run(command) => format!("Bash({})", Pattern::narrowest(command)),
+            Kind::Line(_) => "Bash".into(),
+            Kind::Remote { server, tool } => {
+                tool_names::narrowest(act.tool.as_ref()?, server, tool)
+            }
+            Kind::Compute | Kind::Unknown => act.tool.clone()?,
+            Kind::Unclear(_) => return None,
+        })
+    }
+
+    /// What to tell the user, if this rule can never match and is no other host's either.
+    pub fn warning(&self) -> Option<String> {
+        let advice = "Only Bash, Read, Edit and the native tools take a pattern.";
+        matches!(self.scope, Scope::Misspelt)
+            .then(|| format!("The rule {self} does nothing. {advice}"))
+    }
+
+    pub(crate) fn found_in(self, file: &str) -> Self {
+        Self { label: format!("{} in {file}", self.label), ..self }
+    }
+
+    fn parse(text: &str, root: &Path, source: &Path) -> Result<Self> {
         let text = text.trim();
         let (name, detail) = match text.split_once('(') {
             Some((name, rest)) => {
@@ -59,6 +88,15 @@ impl Rule {
             !name.is_empty() && !name.contains([' ', ',', ')']),
             "it must be one tool's name, or have the form Bash(git status *) or Read(.env)"
         );
+        // `Read(a), Read(b)` as one rule would parse, and match nothing.
+        let is_list = detail.is_some_and(|detail| {
+            ["Bash(", "Read(", "Edit(", "Write("].iter().any(|next| {
+                detail
+                    .split_once(next)
+                    .is_some_and(|(before, _)| before.trim_end_matches([' ', ',']).ends_with(')'))
+            })
+        });
+        ensure!(!is_list, "it holds several rules; give each by itself");
         ensure!(detail.is_none_or(|detail| !detail.trim().is_empty()), "its brackets are empty");
 
         let glob = || detail.map(|detail| Glob::new(detail, root, source)).transpose();
@@ -73,17 +111,13 @@ impl Rule {
             (_, Some(tool)) if name.starts_with("mcp__") => {
                 (Some(ToolName::pair(name, tool)?), Scope::Everything)
             }
-            _ if NOT_OURS.contains(&name) => (None, Scope::Nothing),
-            _ => {
-                terminal::warn(format!("The rule {text} does nothing: `{name}` takes no pattern."));
-                (None, Scope::Nothing)
-            }
+            _ if NOT_OURS.split(' ').any(|tool| tool == name) => (None, Scope::OtherHost),
+            _ => (None, Scope::Misspelt),
         };
         Ok(Self { label: text.into(), tool, scope })
     }
 
-    /// Some rules make sense only for stopping things.
-    pub(crate) fn check_can_allow(&self) -> Result<()> {
+    fn fit_to_allow(self) -> Result<Self> {
         if matches!(&self.scope, Scope::Commands(Some(pattern)) if pattern.spans_commands()) {
             bail!("each command in a line is judged by itself, so give each a rule of its own");
         }
@@ -92,11 +126,11 @@ impl Rule {
             !open_ended,
             "it would allow tools that you have not seen; name the tool or server"
         );
-        Ok(())
+        Ok(self)
     }
 
     /// For allow rules: is the act certainly within this rule?
-    pub(crate) fn allows(&self, act: &Act) -> bool {
+    pub fn allows(&self, act: &Act) -> bool {
         self.tool.as_ref().is_none_or(|tool| tool.allows(act))
             && match (&self.scope, &act.kind) {
                 (Scope::Everything, _) | (Scope::Commands(None), Kind::Run(_) | Kind::Line(_)) => {
@@ -113,7 +147,7 @@ impl Rule {
     }
 
     /// For deny and ask rules: is the act within this rule, or might it be?
-    pub(crate) fn catches(&self, act: &Act) -> Match {
+    pub fn catches(&self, act: &Act) -> Match {
         let caught = self.tool.as_ref().is_none_or(|tool| tool.catches(act))
             && match (&self.scope, &act.kind) {
                 (Scope::Everything, _) | (Scope::Commands(None), Kind::Line(_)) => true,
@@ -131,21 +165,12 @@ impl Rule {
     }
 }
 
-/// The text of a rule that allows `act`, and as little else as it can.
-pub(crate) fn narrowest(act: &Act, root: &Path) -> Option<String> {
-    Some(match &act.kind {
-        Kind::Read(file) => format!("Read({})", Glob::narrowest(&file.path, root)),
-        Kind::Write(file) => format!("Edit({})", Glob::narrowest(&file.path, root)),
-        Kind::Run(command) => format!("Bash({})", Pattern::narrowest(command)),
-        Kind::Line(_) => "Bash".into(),
-        Kind::Remote { server, tool } => tool_names::narrowest(act.tool.as_ref()?, server, tool),
-        Kind::Compute | Kind::Unknown => act.tool.clone()?,
-        Kind::Unclear(_) => return None,
-    })
+fn cannot_use(text: &str) -> String {
+    format!("cannot use the rule `{}`", disk::clip(text, QUOTED_BYTES))
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&disk::clip(&self.label, 300))
+        f.write_str(&disk::clip(&self.label, QUOTED_BYTES))
     }
 }

@@ -1,0 +1,104 @@
+//! The `permissions` object of a settings file. All else in the file is left for other readers.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use config::Document;
+use serde_json::{Map, Value, json};
+
+use crate::{Rule, show};
+
+const KEYS: [&str; 4] = ["allow", "ask", "deny", "defaultMode"];
+
+/// One settings file. It stays as JSON, so that one bad rule need not cost the others.
+pub struct Settings {
+    file: Document,
+    permissions: Value,
+    root: PathBuf,
+    /// What a leading `/` means in its paths.
+    source: PathBuf,
+}
+
+/// One list of rules from a file.
+#[derive(Default)]
+pub struct List {
+    /// The rules that could be read.
+    pub rules: Vec<Rule>,
+    /// What is wrong with each of the others, and where.
+    pub errors: Vec<config::Error>,
+}
+
+impl Settings {
+    /// Takes a file, and the workspace that its rules are for.
+    pub fn new(file: Document, root: &Path) -> Result<Self> {
+        let mut top: Map<String, Value> = file.get()?;
+        // Either slip would leave every deny rule unread, and nobody the wiser.
+        if let Some(key) = KEYS.into_iter().find(|key| top.contains_key(*key)) {
+            bail!(file.error(&[key], format!(r#"put "{key}" inside "permissions": {{...}}"#)));
+        }
+        let misspelt = |key: &&String| *key != "permissions" && top[*key].get("deny").is_some();
+        if let Some(key) =
+            top.keys().find(|key| key.to_lowercase().starts_with("perm") && misspelt(key))
+        {
+            bail!(file.error(&[key], r#"spell this key "permissions""#));
+        }
+        let permissions = top.remove("permissions").filter(|value| !value.is_null());
+        let permissions = permissions.unwrap_or(json!({}));
+        if !permissions.is_object() {
+            bail!(file.error(&["permissions"], r#"expected an object, such as {"deny": []}"#));
+        }
+        let path = std::path::absolute(file.path())?;
+        let source = path.ancestors().skip(1).find(|folder| !is_settings_folder(folder));
+        let source = disk::real_path(source.unwrap_or(&path))?;
+        Ok(Self { file, permissions, root: root.to_owned(), source })
+    }
+
+    /// The file, as it was named.
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// The value of one key under `permissions`, or null.
+    pub fn get(&self, key: &str) -> &Value {
+        &self.permissions[key]
+    }
+
+    /// An error that points at one key under `permissions`.
+    pub fn error(&self, key: &str, message: &str) -> config::Error {
+        self.file.error(&["permissions", key], message)
+    }
+
+    /// A warning for each key that means nothing to us.
+    pub fn unknown_keys(&self) -> Vec<config::Error> {
+        let keys = self.permissions.as_object().into_iter().flat_map(Map::keys);
+        let warning = |key| format!("\"{key}\" is ignored; the keys are {}", KEYS.join(", "));
+        keys.filter(|key| !KEYS.contains(&key.as_str()))
+            .map(|key| self.error(key, &warning(key)))
+            .collect()
+    }
+
+    /// Reads `allow`, `ask` or `deny`.
+    pub fn list(&self, key: &str) -> List {
+        let mut list = List::default();
+        let entries = self.get(key).as_array();
+        if entries.is_none() && !self.get(key).is_null() {
+            list.errors.push(self.error(key, r#"expected a list, such as ["Read(.env)"]"#));
+        }
+        for (index, entry) in entries.into_iter().flatten().enumerate() {
+            let error =
+                |message| self.file.error(&["permissions", key, &index.to_string()], message);
+            let parse = if key == "allow" { Rule::to_allow } else { Rule::to_stop };
+            match entry.as_str().map(|text| parse(text, &self.root, &self.source)) {
+                Some(Ok(rule)) => list.rules.push(rule.found_in(&show(self.path(), &self.root))),
+                Some(Err(problem)) => list.errors.push(error(format!("{problem:#}"))),
+                None => list.errors.push(error("a rule must be a string".into())),
+            }
+        }
+        list
+    }
+}
+
+/// Rules in a project's settings folder are about the project.
+fn is_settings_folder(folder: &Path) -> bool {
+    folder.ends_with(".agent") || folder.ends_with(".claude")
+}

@@ -1,0 +1,5 @@
+//! What the reader finds in a line, what it doubts, and how patterns compare with what it finds.
+
+mod limits;
+mod patterns;
+mod reading;
