@@ -1,7 +1,5 @@
 //! The one tool. It has two halves: a description for the model, and a function for the host.
 
-use std::num::NonZeroUsize;
-
 use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
 use models::{Output, ToolCall, ToolResult, ToolSpec};
@@ -20,8 +18,8 @@ pub struct ReadFile(pub Workspace);
 #[derive(Deserialize)]
 struct Args {
     path: String,
-    offset: Option<NonZeroUsize>,
-    limit: Option<NonZeroUsize>,
+    offset: Option<usize>,
+    limit: Option<usize>,
 }
 
 #[async_trait]
@@ -70,11 +68,12 @@ impl ReadFile {
 pub fn read_file(
     workspace: &Workspace,
     path: &str,
-    offset: Option<NonZeroUsize>,
-    limit: Option<NonZeroUsize>,
+    offset: Option<usize>,
+    limit: Option<usize>,
 ) -> Result<String> {
-    let first_line = offset.map_or(1, NonZeroUsize::get);
-    let max_lines = limit.map_or(usize::MAX, NonZeroUsize::get);
+    // Real models often send 0 to mean "from the start" or "no limit".
+    let first_line = offset.unwrap_or(1).max(1);
+    let max_lines = limit.filter(|&lines| lines > 0).unwrap_or(usize::MAX);
     let room = OUTPUT_LIMIT - 200; // The rest is for the notice below.
 
     let page = disk::read_page(&workspace.resolve(path)?, first_line, max_lines, room)

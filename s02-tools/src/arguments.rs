@@ -37,6 +37,10 @@ pub(crate) fn parse<T: DeserializeOwned>(tool: &str, arguments: &Value) -> Resul
         bail!("the arguments of {tool} must be one JSON object, not: {}", disk::clip(&sent, 500));
     }
     serde_path_to_error::deserialize(arguments).map_err(|error| {
-        anyhow!("wrong arguments for {tool}: {}", disk::clip(&error.to_string(), 500))
+        let mut why = disk::clip(&error.to_string(), 500).into_owned();
+        for rust_name in ["expected usize", "expected u64", "expected u32"] {
+            why = why.replace(rust_name, "expected a whole number, 0 or more");
+        }
+        anyhow!("wrong arguments for {tool}: {why}")
     })
 }

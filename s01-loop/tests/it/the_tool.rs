@@ -1,5 +1,3 @@
-use std::num::NonZeroUsize;
-
 use insta::assert_snapshot;
 use s01_loop::{OUTPUT_LIMIT, Workspace, read_file};
 use terminal::Scratch;
@@ -53,12 +51,18 @@ fn what_is_not_text_is_refused_with_the_reason() {
 }
 
 #[test]
+fn zero_means_from_the_start_and_no_limit() {
+    let (_scratch, workspace) = project();
+    assert_eq!(read_file(&workspace, "notes.txt", Some(0), Some(0)).unwrap(), "inside");
+}
+
+#[test]
 fn a_long_file_is_read_page_by_page_with_nothing_lost() {
     let (_scratch, workspace) = project();
     let whole: String = (1..=20_000).map(|n| format!("line {n} é\n")).collect();
     std::fs::write(workspace.root().join("long.txt"), &whole).unwrap();
 
-    let (mut read, mut offset) = (String::new(), NonZeroUsize::new(1));
+    let (mut read, mut offset) = (String::new(), Some(1));
     while offset.is_some() {
         let page = read_file(&workspace, "long.txt", offset, None).unwrap();
         assert!(page.len() <= OUTPUT_LIMIT);

@@ -1,7 +1,5 @@
 //! `read_file`: the function from s01, in the shape of a `Tool`.
 
-use std::num::NonZeroUsize;
-
 use anyhow::Result;
 use async_trait::async_trait;
 use models::Output;
@@ -19,9 +17,9 @@ pub struct ReadFile(pub Workspace);
 pub struct Args {
     path: String,
     /// First line to read, from 1
-    offset: Option<NonZeroUsize>,
+    offset: Option<usize>,
     /// How many lines to read
-    limit: Option<NonZeroUsize>,
+    limit: Option<usize>,
 }
 
 #[async_trait]

@@ -27,7 +27,7 @@ async fn wrong_arguments_are_explained() {
         call("read_file", json!({})),
         call("read_file", json!({"file": "a.txt"})),
         call("read_file", json!({"path": "a.txt", "limit": "ten"})),
-        call("read_file", json!({"path": "a.txt", "offset": 0})),
+        call("read_file", json!({"path": "a.txt", "offset": -1})),
         call("read_file", json!(["a.txt", 1, 1])),
         call("read_file", json!("{\"path\": \"a.t")),
         call("bash", json!({"command": "true", "timeout_secs": 9000})),

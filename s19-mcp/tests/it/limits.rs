@@ -12,7 +12,7 @@ fn a_10_mb_result_and_1000_tools_take_under_100_mb() {
     let call = |name: &str, arguments| json!({"calls": [{"name": name, "arguments": arguments}]});
     let script = json!({"turns": [
         call("mcp__s__echo", json!({"text": "0123456789", "times": 1_000_000})),
-        call("mcp__s__rows", json!({"count": 70_000})),
+        call("mcp__s__rows", json!({"count": 45_000})),
         call("mcp__s__rows", json!({"count": 800_000})),
         call("mcp__s__tool_999", json!({})),
         {"say": "{{1.status}} {{2.status}} {{3.status}} {{4}}"},

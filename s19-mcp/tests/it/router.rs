@@ -82,8 +82,9 @@ async fn no_list_can_make_a_vendor_refuse_the_request() {
             .unwrap();
 
         assert_eq!(tools.iter().filter(|tool| tool.name.starts_with("mcp__text__")).count(), 5);
+        // One place goes to the odd tool whose schema cannot be used.
         assert!(
-            tools.len() > 1000 || tools.len() == vendor.max_tools(),
+            tools.len() > 1000 || tools.len() == vendor.max_tools() - 1,
             "{vendor}: {}",
             tools.len()
         );

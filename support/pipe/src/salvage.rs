@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::lines::{ENDS, LINE_LIMIT, Line};
 
 /// The most JSON values in one message. Parsed, each takes far more room than it did as text.
-const VALUE_LIMIT: usize = 150_000;
+const VALUE_LIMIT: usize = 100_000;
 
 /// One line of the child's stdout.
 #[derive(Debug, PartialEq)]
