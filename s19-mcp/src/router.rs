@@ -98,7 +98,7 @@ impl Router {
     /// Keeps the list as short as a model needs it to be.
     pub async fn set_max_tools(&self, max_tools: usize) {
         let before = std::mem::replace(&mut self.state().max_tools, max_tools);
-        if self.table().pool.count() >= before.min(max_tools) {
+        if before < max_tools || self.table().pool.count() > max_tools {
             self.rebuild(When::Always).await;
         }
     }
