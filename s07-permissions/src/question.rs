@@ -56,7 +56,12 @@ impl Approver for AtTerminal {
         match terminal::choose(&title, &question.details, &choices).await {
             Some('y') => Answer::Once,
             Some('a') => Answer::Always,
-            _ => Answer::No,
+            Some(_) => Answer::No,
+            None => {
+                // After Ctrl-C, this lets `Batch` see that the turn is stopped and drop the call.
+                tokio::task::yield_now().await;
+                Answer::No
+            }
         }
     }
 }

@@ -129,15 +129,17 @@ impl Lab {
         let (project, bash) = (Project::new(), process::find_bash().ok()?);
         let bin = project.scratch.path().join("bin");
         fs::create_dir(&bin).unwrap();
-        for name in ["ok", "bad"] {
-            fs::write(bin.join(name), format!("#!/bin/sh\necho {name} >> \"$LOG\"\n")).unwrap();
+        let notes = "echo ${0##*/} >> \"$LOG\"";
+        // In the middle of a pipeline `time` is a program, and not every system has it.
+        for (name, code) in [("ok", notes), ("bad", notes), ("time", "exec \"$@\"")] {
+            fs::write(bin.join(name), format!("#!/bin/sh\n{code}\n")).unwrap();
             fs::set_permissions(bin.join(name), fs::Permissions::from_mode(0o755)).unwrap();
         }
         for name in WRAPPERS {
             symlink(process::find_program(name, &bin, None).ok()?, bin.join(name)).unwrap();
         }
         // A name that is not on the PATH might have been, so an attempt counts as a run.
-        let handler = "command_not_found_handle() { echo \"unknown $1\" >> \"$LOG\"; }";
+        let handler = "command_not_found_handle() { printf 'unknown %q\\n' \"$1\" >> \"$LOG\"; }";
         fs::write(bin.join("startup"), handler).unwrap();
         Some(Self { project, bash, bin })
     }
