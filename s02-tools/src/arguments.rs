@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// The schema of `T`. Each field's doc comment becomes its description.
-pub(crate) fn schema<T: JsonSchema>() -> Value {
+pub fn schema<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::default().with(|settings| {
         settings.meta_schema = None;
         settings.inline_subschemas = true;
@@ -31,7 +31,7 @@ fn shorten(schema: &mut Schema) {
 }
 
 /// Parses the arguments, or says which one is wrong and what was expected.
-pub(crate) fn parse<T: DeserializeOwned>(tool: &str, arguments: &Value) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(tool: &str, arguments: &Value) -> Result<T> {
     if !arguments.is_object() {
         let sent = arguments.as_str().map_or_else(|| arguments.to_string(), Into::into);
         bail!("the arguments of {tool} must be one JSON object, not: {}", disk::clip(&sent, 500));

@@ -16,7 +16,7 @@
 //!
 //! The hard edges are `arguments.rs`, `cap.rs` and `native/line_endings.rs`.
 
-mod arguments;
+pub mod arguments;
 mod batch;
 mod cap;
 pub mod commands;
