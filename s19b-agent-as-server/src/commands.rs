@@ -1,0 +1,51 @@
+//! `serve agent`: s19a's whole host, behind this chapter's server.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use s19a_capability_layers::{Flags, Host, Setup};
+
+use crate::{
+    AgentServer, Parts,
+    recursion::{self, OnFirstUse},
+};
+
+/// The flags of `serve agent`.
+#[derive(clap::Args)]
+pub struct ServeAgent {
+    /// Let the caller answer the gate's questions. Without this, "ask" is a refusal
+    #[arg(long)]
+    remote_approvals: bool,
+}
+
+impl ServeAgent {
+    /// Serves on stdin and stdout until stdin is closed.
+    pub async fn run(self, flags: &Flags, mut setup: Setup) -> Result<()> {
+        if flags.agent.model.as_deref().map(str::trim) == Some("you") {
+            return Err(terminal::usage(anyhow!(
+                "--model you reads your replies from stdin, and here stdin carries the protocol"
+            )));
+        }
+        recursion::go_deeper(&mut setup).map_err(terminal::usage)?;
+        let (home, model) = (setup.home.clone(), flags.agent.model()?);
+        let policy = flags.gate.policy(&setup.workspace).await?;
+
+        let host = Arc::new(Host::new(setup).await?);
+        host.router().set_max_tools(model.max_tools()).await;
+        terminal::note(format!("Serving the agent on stdio. Its model is {}.", model.name()));
+        let parts = Parts {
+            model: model.into(),
+            tools: Arc::new(OnFirstUse::new(host.clone())),
+            policy: host.protect(policy),
+            remote_approvals: self.remote_approvals,
+            max_turns: flags.agent.max_turns,
+        };
+        let server = AgentServer::open(&home, parts).map_err(terminal::usage)?;
+
+        // Turns that run side by side would only talk over each other. The journal is the log.
+        let _quiet = (!terminal::wants_frames()).then(terminal::quietly);
+        let outcome = server.serve_stdio().await;
+        host.close().await;
+        outcome
+    }
+}

@@ -1,0 +1,54 @@
+//! Everything in s19a, and `serve agent`: the same agent, with a host in the place of the user.
+
+mod demo;
+mod grid;
+mod hosts;
+
+use std::{env::current_exe, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+use s19a_capability_layers::{Flags, commands};
+use s19b_agent_as_server::commands::ServeAgent;
+
+/// s19b: an agent that is an MCP server as well as a host. With no command, it runs the demo.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Host(commands::Command),
+    /// Drive every (host, server) pair, and count the pieces
+    Payoff,
+    /// Run the agent, or a bundled server, as an MCP server
+    #[command(subcommand)]
+    Serve(Serve),
+}
+
+#[derive(Subcommand)]
+enum Serve {
+    /// This agent, for another host to hand tasks to
+    Agent(ServeAgent),
+    #[command(flatten)]
+    Bundled(commands::Serve),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, flags } = Cli::parse();
+    terminal::run(&flags.agent, async {
+        let exe = current_exe()?;
+        match command {
+            None => demo::run(&exe).await,
+            Some(Command::Payoff) => grid::run(&exe).await,
+            Some(Command::Serve(Serve::Agent(agent))) => agent.run(&flags, flags.setup(&exe)?).await,
+            Some(Command::Serve(Serve::Bundled(other))) => other.run(&flags.agent.workspace()?).await,
+            Some(Command::Host(command)) => command.run(&flags, flags.setup(&exe)?).await,
+        }
+    })
+}

@@ -1,0 +1,93 @@
+//! An MCP server answers three questions: who are you, what tools do you have, and what came of
+//! this call. `rmcp` does the rest, in whichever era the client speaks.
+
+use std::{path::Path, sync::Arc};
+
+use anyhow::Result;
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    },
+    service::{RequestContext, ServerInitializeError},
+};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Parts, store::Store};
+
+/// An agent that other hosts can use.
+#[derive(Clone)]
+pub struct AgentServer {
+    pub(crate) parts: Arc<Parts>,
+    pub(crate) store: Arc<Store>,
+    /// Each turn holds a receiver, so the channel closes when the last turn has ended.
+    pub(crate) turns: watch::Sender<()>,
+    pub(crate) stop: CancellationToken,
+}
+
+impl AgentServer {
+    /// A server that keeps its conversations under `home`, and finds those already there.
+    pub fn open(home: &Path, parts: Parts) -> Result<Self> {
+        Ok(Self {
+            parts: Arc::new(parts),
+            store: Arc::new(Store::open(home)?),
+            turns: watch::Sender::new(()),
+            stop: CancellationToken::new(),
+        })
+    }
+
+    /// Serves until stdin is closed, and then stops the turns that are under way.
+    ///
+    /// From here on stdout belongs to the protocol. Everything for people goes to stderr.
+    pub async fn serve_stdio(self) -> Result<()> {
+        let outcome = match self.clone().serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(Into::into),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()), // It looked, and left.
+            Err(error) => Err(error.into()),
+        };
+        self.stop.cancel();
+        self.turns.closed().await;
+        outcome
+    }
+}
+
+impl ServerHandler for AgentServer {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("agent", env!("CARGO_PKG_VERSION")))
+            .with_instructions(format!(
+                "An agent with a project folder and tools of its own. Its model is {}. Hand it a \
+                 task with messages_send, then follow the turn with events_wait.",
+                self.parts.model.name()
+            ))
+    }
+
+    async fn list_tools(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let arguments = request.arguments.unwrap_or_default().into();
+        let called = context.ct.run_until_cancelled(self.call(&request.name, &arguments)).await;
+        let failed = |text: String| CallToolResult::error(vec![ContentBlock::text(text)]).into();
+        match called {
+            Some(Ok(Some(result))) => Ok(result.into()),
+            Some(Ok(None)) => {
+                Err(ErrorData::invalid_params(format!("no tool `{}`", request.name), None))
+            }
+            // As in s01, a failure is a result: the model at the other end can act on it.
+            Some(Err(error)) => Ok(failed(format!("{error:#}"))),
+            None => Ok(failed("cancelled".into())),
+        }
+    }
+}

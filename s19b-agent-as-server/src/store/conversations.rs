@@ -1,0 +1,188 @@
+//! What the journal adds up to: which conversations exist, which are in a turn, and what waits.
+//!
+//! None of this is stored. It is worked out from the events, by `Index::apply` alone, so a process
+//! that has just started and one that has run for a week agree.
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use models::Message;
+use serde::Serialize;
+
+use super::{
+    event::{Decision, Ending, Event, Id},
+    journal::{Entry, Journal},
+    lock::Lock,
+};
+
+/// Each turn is a model at work, and a caller in a loop can start them far faster than they end.
+const MAX_OPEN_TURNS: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Conversation {
+    pub(crate) messages: Vec<Id>,
+    pub(crate) last_ending: Option<Ending>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum State {
+    Idle,
+    Running,
+    /// In a turn, with a call that waits at the gate.
+    Waiting,
+}
+
+/// A turn that has begun and not ended.
+struct OpenTurn {
+    began: Id,
+    /// What it has asked at the gate, and the answers so far.
+    requests: BTreeMap<Id, Option<Decision>>,
+}
+
+impl OpenTurn {
+    fn unanswered(&self) -> impl Iterator<Item = Id> {
+        self.requests.iter().filter(|(_, decision)| decision.is_none()).map(|(&id, _)| id)
+    }
+}
+
+#[derive(Default)]
+struct Index {
+    all: BTreeMap<String, Conversation>,
+    open: BTreeMap<String, OpenTurn>,
+}
+
+impl Index {
+    fn apply(&mut self, id: Id, Entry { conversation: name, event, .. }: Entry) {
+        let conversation = self.all.entry(name.clone()).or_default();
+        match (event, self.open.get_mut(&name)) {
+            (Event::Message(Message::User(_)), _) => {
+                conversation.messages.push(id);
+                self.open.insert(name, OpenTurn { began: id, requests: BTreeMap::new() });
+            }
+            (Event::Message(_), Some(_)) => conversation.messages.push(id),
+            (Event::Asked(_), Some(turn)) => drop(turn.requests.insert(id, None)),
+            (Event::Answered { request, decision }, Some(turn)) => {
+                turn.requests.insert(request, Some(decision));
+            }
+            (Event::Ended(ending), _) => {
+                conversation.last_ending = Some(ending);
+                self.open.remove(&name);
+            }
+            // The line that began this turn is damaged, and the rest makes no sense without it.
+            (_, None) => {}
+        }
+    }
+}
+
+/// The journal and its index.
+pub(crate) struct Conversations {
+    folder: PathBuf,
+    pub(crate) journal: Journal,
+    index: Index,
+}
+
+impl Conversations {
+    pub(crate) fn open(folder: &Path) -> Result<Self> {
+        let journal = Journal::open(folder.join("journal.jsonl"))?;
+        Ok(Self { folder: folder.into(), journal, index: Index::default() })
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Result<&Conversation> {
+        self.index.all.get(name).with_context(|| {
+            let name = disk::head(name, 200);
+            format!("there is no conversation {name:?}; conversations_list shows those there are")
+        })
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.index.all.keys().map(String::as_str)
+    }
+
+    pub(crate) fn state(&self, name: &str) -> State {
+        match self.index.open.get(name) {
+            None => State::Idle,
+            Some(turn) if turn.unanswered().next().is_some() => State::Waiting,
+            Some(_) => State::Running,
+        }
+    }
+
+    /// The requests that wait at a gate, each with its conversation.
+    pub(crate) fn unanswered(&self) -> impl Iterator<Item = (&str, Id)> {
+        let open = self.index.open.iter();
+        open.flat_map(|(name, turn)| turn.unanswered().map(|id| (name.as_str(), id)))
+    }
+
+    pub(crate) fn decision(&self, name: &str, request: Id) -> Option<Decision> {
+        *self.index.open.get(name)?.requests.get(&request)?
+    }
+
+    pub(crate) fn record(&mut self, name: &str, event: Event) -> Result<Id> {
+        self.journal.append(name, event)?;
+        self.journal.read_new(|id, entry| self.index.apply(id, entry))?;
+        Ok(self.journal.last())
+    }
+
+    pub(crate) fn history(&self, name: &str) -> Result<Vec<Message>> {
+        let mut history = Vec::new();
+        for &id in &self.get(name)?.messages {
+            if let Some(Entry { event: Event::Message(message), .. }) = self.journal.read(id)? {
+                history.push(message);
+            }
+        }
+        // Whole turns need no mending, but a line may have been damaged since.
+        models::repair(&mut history);
+        Ok(history)
+    }
+
+    /// Records the user's message. Whoever runs the turn holds the lock, as a sign of life.
+    pub(crate) fn begin_turn(&mut self, name: &str, text: String) -> Result<(Id, Lock)> {
+        ensure!(
+            !self.index.open.contains_key(name),
+            "{name:?} is in the middle of a turn, so this message was not taken; \
+             use events_wait until the turn has ended, then send it again"
+        );
+        ensure!(
+            self.index.open.len() < MAX_OPEN_TURNS,
+            "{MAX_OPEN_TURNS} turns are under way, which is the limit; wait for one to end"
+        );
+        let alive = Lock::take(&self.sign_of_life(self.journal.last() + 1))?;
+        Ok((self.record(name, Event::Message(Message::User(text)))?, alive))
+    }
+
+    /// Ends a turn, and first answers any calls that it left, or no vendor would take it again.
+    pub(crate) fn end_turn(&mut self, name: &str, ending: Ending) -> Result<()> {
+        let began = self.index.open.get(name).context("this turn has ended already")?.began;
+        let last = self.get(name)?.messages.last().copied().unwrap_or(began);
+        if let Some(Entry { event: Event::Message(last), .. }) = self.journal.read(last)? {
+            let mut tail = vec![last];
+            models::repair(&mut tail);
+            for results in tail.into_iter().skip(1) {
+                self.record(name, Event::Message(results))?;
+            }
+        }
+        self.record(name, Event::Ended(ending))?;
+        fs::remove_file(self.sign_of_life(began)).ok();
+        Ok(())
+    }
+
+    /// Learns what other processes have written, and ends the turns of those that died.
+    pub(crate) fn catch_up(&mut self) -> Result<()> {
+        self.journal.read_new(|id, entry| self.index.apply(id, entry))?;
+        let mut abandoned = Vec::new();
+        for (name, turn) in &self.index.open {
+            if Lock::try_take(&self.sign_of_life(turn.began))?.is_some() {
+                abandoned.push(name.clone());
+            }
+        }
+        abandoned.iter().try_for_each(|name| self.end_turn(name, Ending::Interrupted))
+    }
+
+    fn sign_of_life(&self, turn: Id) -> PathBuf {
+        self.folder.join(format!("turn-{turn}.lock"))
+    }
+}

@@ -1,0 +1,120 @@
+//! The journal: one file, one event a line, and nothing in it is ever changed.
+//!
+//! A crash can therefore damage only the line that was being written, which nobody has been told
+//! about. The caller holds a lock around each use, since other processes append too.
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader, Read, Seek, SeekFrom, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::event::{Event, Id};
+
+/// Each line states its format, because two versions of this program may share the file.
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Entry {
+    version: u64,
+    /// A name from a stranger. It is only ever text inside the file, never part of a path.
+    pub(crate) conversation: String,
+    pub(crate) event: Event,
+}
+
+pub(crate) struct Journal {
+    path: PathBuf,
+    file: File,
+    /// Line `id` is the bytes from `ends[id - 1]` to `ends[id]`. The events stay on disk.
+    ends: Vec<u64>,
+}
+
+impl Journal {
+    pub(crate) fn open(path: PathBuf) -> Result<Self> {
+        let failed = || format!("cannot open {}", path.display());
+        if !path.exists() {
+            disk::write_private(&path, b"").with_context(failed)?;
+        }
+        ensure!(path.is_file(), "{}: it is not a file", failed());
+        let file = File::options().read(true).append(true).open(&path).with_context(failed)?;
+        Ok(Self { path, file, ends: vec![0] })
+    }
+
+    /// The id of the last line that has been read.
+    pub(crate) fn last(&self) -> Id {
+        self.ends.len() - 1
+    }
+
+    /// Returns only when the line is on the disk. What was acknowledged must outlive a crash.
+    pub(crate) fn append(&mut self, conversation: &str, event: Event) -> Result<()> {
+        let failed = || format!("cannot write to {}", self.path.display());
+        let entry = Entry { version: VERSION, conversation: conversation.into(), event };
+        let line = serde_json::to_string(&entry)? + "\n";
+        // JSON can be nested too deeply to be read again.
+        serde_json::from_str::<Entry>(&line).with_context(failed)?;
+        self.file.write_all(line.as_bytes()).with_context(failed)?;
+        self.file.sync_data().with_context(failed)
+    }
+
+    /// Hands over each line that was added since the last time, by any process.
+    pub(crate) fn read_new(&mut self, mut each: impl FnMut(Id, Entry)) -> Result<()> {
+        let (path, mut end) = (self.path.display(), self.ends[self.last()]);
+        let length = self.file.metadata()?.len();
+        let same_file = end <= length && fs::metadata(&self.path).is_ok_and(|m| m.len() == length);
+        ensure!(same_file, "{path} was removed or replaced while in use; restart this server");
+
+        let mut reader = BufReader::new(&self.file);
+        reader.seek(SeekFrom::Start(end))?;
+        let mut damaged = Vec::new();
+        while end < length {
+            let (id, mut line) = (self.ends.len(), Vec::new());
+            reader.read_until(b'\n', &mut line).with_context(|| format!("cannot read {path}"))?;
+            let entry = parse(&line).with_context(|| format!("{path}:{id}"))?;
+            if !line.ends_with(b"\n") {
+                // Its writer died. Close the line, or the next event would be glued to it.
+                (&self.file).write_all(b"\n").with_context(|| format!("cannot mend {path}"))?;
+                line.push(b'\n');
+            }
+            end += line.len() as u64;
+            self.ends.push(end);
+            match entry {
+                Some(entry) => each(id, entry),
+                None => damaged.push(id),
+            }
+        }
+        if let [first, ..] = damaged[..] {
+            let count = damaged.len();
+            terminal::warn(format!("{path}:{first}: skipped a damaged line ({count} in all)"));
+        }
+        Ok(())
+    }
+
+    /// `None` if that line is damaged.
+    pub(crate) fn read(&self, id: Id) -> Result<Option<Entry>> {
+        let (start, end) = (self.ends[id - 1], self.ends[id]);
+        let (mut file, mut line) = (&self.file, Vec::new());
+        file.seek(SeekFrom::Start(start))
+            .and_then(|_| file.take(end - start).read_to_end(&mut line))
+            .with_context(|| format!("cannot read {}", self.path.display()))?;
+        parse(&line)
+    }
+}
+
+/// A damaged line can be skipped. A newer program's line cannot: we do not know what it meant.
+fn parse(line: &[u8]) -> Result<Option<Entry>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let Ok(Versioned { version }) = serde_json::from_slice(line) else { return Ok(None) };
+    ensure!(
+        version <= VERSION,
+        "this line has format version {version}, newer than the {VERSION} that this program knows; \
+         update the program, or set AGENT_HOME to another folder"
+    );
+    Ok(serde_json::from_slice(line).ok())
+}
