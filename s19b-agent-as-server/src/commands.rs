@@ -32,7 +32,6 @@ impl ServeAgent {
 
         let host = Arc::new(Host::new(setup).await?);
         host.router().set_max_tools(model.max_tools()).await;
-        terminal::note(format!("Serving the agent on stdio. Its model is {}.", model.name()));
         let parts = Parts {
             model: model.into(),
             tools: Arc::new(OnFirstUse::new(host.clone())),
@@ -41,6 +40,7 @@ impl ServeAgent {
             max_turns: flags.agent.max_turns,
         };
         let server = AgentServer::open(&home, parts).map_err(terminal::usage)?;
+        terminal::note(format!("Serving on stdio. The model is {}.", server.parts.model.name()));
 
         // Turns that run side by side would only talk over each other. The journal is the log.
         let _quiet = (!terminal::wants_frames()).then(terminal::quietly);

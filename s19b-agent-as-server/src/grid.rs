@@ -31,7 +31,9 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
             let checked = tokio::time::timeout(PATIENCE, check(host, server, exe)).await;
             let outcome = checked.context("no answer").flatten();
             passed += usize::from(outcome.is_ok());
-            cells.push(outcome.map_or_else(|why| Cell::Failed(format!("{why:#}")), |()| Cell::Passed));
+            cells.push(
+                outcome.map_or_else(|why| Cell::Failed(format!("{why:#}")), |()| Cell::Passed),
+            );
         }
         rows.push((server.to_owned(), cells));
     }
@@ -56,7 +58,9 @@ async fn check(kind: Kind, server: &str, exe: &Path) -> Result<()> {
     let mut host = kind.connect(&launch).await?;
     let (found, expected) = match server {
         "files" => (host.call("read_file", json!({"path": "notes.txt"})).await?, "pelican-42"),
-        "text" => (host.call("extract", json!({"text": "a1 b22", "pattern": r"\d+"})).await?, "1\n22"),
+        "text" => {
+            (host.call("extract", json!({"text": "a1 b22", "pattern": r"\d+"})).await?, "1\n22")
+        }
         _ => (converse(&mut *host, &launch.cwd.join("RELEASE.txt")).await?, "pelican-42"),
     };
     ensure!(found == expected, "expected {expected:?}, got {found:?}");
@@ -69,7 +73,8 @@ async fn converse(host: &mut dyn Host, file: &Path) -> Result<String> {
     let request = next_pause(host, &serde_json::from_str::<Value>(&sent)?["cursor"]).await?;
     ensure!(!file.exists(), "the file was written before anyone allowed it");
 
-    host.call("permissions_respond", json!({"request": request["id"], "decision": "allow"})).await?;
+    host.call("permissions_respond", json!({"request": request["id"], "decision": "allow"}))
+        .await?;
     let ending = next_pause(host, &request["id"]).await?;
     ensure!(ending["outcome"] == "done", "the turn did not end well: {ending}");
     fs::read_to_string(file).context("the file was not written")

@@ -124,7 +124,9 @@ impl Rmcp {
 impl Host for Rmcp {
     async fn call(&mut self, tool: &str, arguments: Value) -> Result<String> {
         let call = CallToolRequestParams::new(tool.to_owned());
-        text_of(&json!(self.client.call_tool(call.with_arguments(serde_json::from_value(arguments)?)).await?))
+        text_of(&json!(
+            self.client.call_tool(call.with_arguments(serde_json::from_value(arguments)?)).await?
+        ))
     }
 }
 

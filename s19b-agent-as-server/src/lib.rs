@@ -28,5 +28,5 @@ mod tools;
 mod turn;
 mod view;
 
-pub use server::AgentServer;
-pub use turn::Parts;
+use server::AgentServer;
+use turn::Parts;

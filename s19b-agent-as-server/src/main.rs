@@ -46,8 +46,12 @@ fn main() -> ExitCode {
         match command {
             None => demo::run(&exe).await,
             Some(Command::Payoff) => grid::run(&exe).await,
-            Some(Command::Serve(Serve::Agent(agent))) => agent.run(&flags, flags.setup(&exe)?).await,
-            Some(Command::Serve(Serve::Bundled(other))) => other.run(&flags.agent.workspace()?).await,
+            Some(Command::Serve(Serve::Agent(agent))) => {
+                agent.run(&flags, flags.setup(&exe)?).await
+            }
+            Some(Command::Serve(Serve::Bundled(other))) => {
+                other.run(&flags.agent.workspace()?).await
+            }
             Some(Command::Host(command)) => command.run(&flags, flags.setup(&exe)?).await,
         }
     })

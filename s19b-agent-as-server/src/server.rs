@@ -19,7 +19,7 @@ use crate::{Parts, store::Store};
 
 /// An agent that other hosts can use.
 #[derive(Clone)]
-pub struct AgentServer {
+pub(crate) struct AgentServer {
     pub(crate) parts: Arc<Parts>,
     pub(crate) store: Arc<Store>,
     /// Each turn holds a receiver, so the channel closes when the last turn has ended.
@@ -29,7 +29,7 @@ pub struct AgentServer {
 
 impl AgentServer {
     /// A server that keeps its conversations under `home`, and finds those already there.
-    pub fn open(home: &Path, parts: Parts) -> Result<Self> {
+    pub(crate) fn open(home: &Path, parts: Parts) -> Result<Self> {
         Ok(Self {
             parts: Arc::new(parts),
             store: Arc::new(Store::open(home)?),
@@ -41,7 +41,7 @@ impl AgentServer {
     /// Serves until stdin is closed, and then stops the turns that are under way.
     ///
     /// From here on stdout belongs to the protocol. Everything for people goes to stderr.
-    pub async fn serve_stdio(self) -> Result<()> {
+    pub(crate) async fn serve_stdio(self) -> Result<()> {
         let outcome = match self.clone().serve(rmcp::transport::stdio()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(Into::into),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()), // It looked, and left.

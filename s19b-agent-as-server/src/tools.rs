@@ -40,10 +40,16 @@ impl AgentServer {
             reader::<Fetch>("attachments_fetch", "Fetch the images in one message."),
             reader::<Poll>("events_poll", "List what has happened since a cursor."),
             reader::<Wait>("events_wait", "Like events_poll, but wait until there is something."),
-            reader::<Nothing>("permissions_list_open", "List the calls that wait for a permission."),
+            reader::<Nothing>(
+                "permissions_list_open",
+                "List the calls that wait for a permission.",
+            ),
         ];
         if self.parts.remote_approvals {
-            tools.push(tool::<Respond>("permissions_respond", "Allow or deny a waiting call, once."));
+            tools.push(tool::<Respond>(
+                "permissions_respond",
+                "Allow or deny a waiting call, once.",
+            ));
         }
         tools
     }
@@ -93,7 +99,10 @@ impl AgentServer {
             "a conversation's name has 1 to {MAX_NAME_CHARS} characters"
         );
         ensure!(!text.trim().is_empty(), "the text is empty; say what you want done");
-        ensure!(text.len() <= MAX_TEXT_BYTES, "the text is over the limit of {MAX_TEXT_BYTES} bytes");
+        ensure!(
+            text.len() <= MAX_TEXT_BYTES,
+            "the text is over the limit of {MAX_TEXT_BYTES} bytes"
+        );
         let id = self.start_turn(conversation.clone(), text)?;
         Ok(json!({"conversation": conversation, "cursor": id}))
     }

@@ -18,17 +18,17 @@ use crate::{
 };
 
 /// What the served agent is made of. Every conversation shares these.
-pub struct Parts {
+pub(crate) struct Parts {
     /// The model.
-    pub model: Arc<dyn Model>,
+    pub(crate) model: Arc<dyn Model>,
     /// The tools, with no gate yet: each turn puts its own in front of them.
-    pub tools: Arc<dyn Dispatch>,
+    pub(crate) tools: Arc<dyn Dispatch>,
     /// The user's rules. No caller can change them.
-    pub policy: Policy,
+    pub(crate) policy: Policy,
     /// Whether a caller may answer the gate. If not, "ask" is a refusal.
-    pub remote_approvals: bool,
+    pub(crate) remote_approvals: bool,
     /// How many times the model may reply to one message.
-    pub max_turns: usize,
+    pub(crate) max_turns: usize,
 }
 
 impl AgentServer {

@@ -74,7 +74,8 @@ impl Page {
 
     /// Whether a turn has got as far as it can without the caller.
     pub(crate) fn has_pause(&self) -> bool {
-        let pause = |item: &Item| matches!(item.kind, Kind::PermissionRequested(_) | Kind::TurnEnded(_));
+        let pause =
+            |item: &Item| matches!(item.kind, Kind::PermissionRequested(_) | Kind::TurnEnded(_));
         self.items.iter().any(pause)
     }
 }
@@ -133,7 +134,9 @@ impl Conversations {
     }
 
     fn item(&self, id: Id) -> Result<Option<Item>> {
-        let Some(Entry { conversation, event, .. }) = self.journal.read(id)? else { return Ok(None) };
+        let Some(Entry { conversation, event, .. }) = self.journal.read(id)? else {
+            return Ok(None);
+        };
         let kind = match event {
             Event::Message(Message::User(text)) => Kind::User { text },
             Event::Message(Message::Assistant(reply)) => {

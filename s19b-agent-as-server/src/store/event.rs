@@ -43,7 +43,9 @@ pub(crate) enum Decision {
 pub(crate) enum Ending {
     /// The last message is the model's answer.
     Done,
-    Failed { error: String },
+    Failed {
+        error: String,
+    },
     /// The server was stopped, or killed.
     Interrupted,
 }

@@ -17,12 +17,12 @@ use std::{
 use anyhow::{Context, Result};
 use tokio::sync::Notify;
 
+use self::lock::Lock;
 pub(crate) use self::{
     conversations::{Conversations, State},
     event::{Decision, Ending, Event, Id, Request},
     journal::Entry,
 };
-use self::lock::Lock;
 
 /// Another process cannot wake us, so a waiter also looks at the file this often.
 const LOOK_AGAIN: Duration = Duration::from_millis(200);

@@ -32,7 +32,9 @@ fn a_no_is_a_result_and_cannot_be_taken_back() {
     assert_eq!(caller.messages("a")[4]["results"][0]["status"], "denied");
 
     let again = json!({"request": request["id"], "decision": "allow"});
-    assert!(caller.try_call("permissions_respond", again).unwrap_err().contains("no request 5 is open"));
+    assert!(
+        caller.try_call("permissions_respond", again).unwrap_err().contains("no request 5 is open")
+    );
     assert_eq!(release(&program), None);
 }
 
@@ -64,14 +66,18 @@ fn without_the_flag_the_tool_is_neither_listed_nor_callable() {
     let tools = caller.request("tools/list", json!({}))["result"]["tools"].take();
     assert!(tools.as_array().unwrap().iter().all(|tool| tool["name"] != "permissions_respond"));
     let allow = json!({"request": request["id"], "decision": "allow"});
-    assert_eq!(caller.try_call("permissions_respond", allow).unwrap_err(), "no tool `permissions_respond`");
+    assert_eq!(
+        caller.try_call("permissions_respond", allow).unwrap_err(),
+        "no tool `permissions_respond`"
+    );
     assert_eq!(asking.state("a"), "waiting");
 }
 
 #[test]
 fn a_deny_rule_is_never_put_to_the_caller() {
     let program = copier();
-    let mut caller = Caller::start(&program, &["--remote-approvals", "--deny", "Edit(RELEASE.txt)"]);
+    let mut caller =
+        Caller::start(&program, &["--remote-approvals", "--deny", "Edit(RELEASE.txt)"]);
     assert_eq!(caller.send_and_pause("a", "Copy it.")["type"], "turn_ended");
     assert_eq!(caller.messages("a")[4]["results"][0]["status"], "denied");
     assert_eq!(release(&program), None);

@@ -25,9 +25,12 @@ fn every_vendor_takes_the_nine_tools_as_they_are() {
     for tool in listed["result"]["tools"].as_array().unwrap() {
         let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
         let portable = models::portable_schema(schema.clone()).unwrap();
-        let required = |key: &String| schema["required"].as_array().is_some_and(|all| all.contains(&json!(key)));
+        let required = |key: &String| {
+            schema["required"].as_array().is_some_and(|all| all.contains(&json!(key)))
+        };
         let keys = portable["properties"].as_object().unwrap().keys();
-        let keys: Vec<_> = keys.map(|key| format!("{key}{}", if required(key) { "" } else { "?" })).collect();
+        let keys: Vec<_> =
+            keys.map(|key| format!("{key}{}", if required(key) { "" } else { "?" })).collect();
         signatures += &format!("{name} {{{}}}\n", keys.join(", "));
     }
     insta::assert_snapshot!("tools", signatures);
@@ -35,7 +38,9 @@ fn every_vendor_takes_the_nine_tools_as_they_are() {
 
 #[test]
 fn a_served_agent_needs_a_model_that_is_not_at_the_keyboard() {
-    for (flags, advice) in [(&[][..], "Pass --model"), (&["--model", "you"], "carries the protocol")] {
+    for (flags, advice) in
+        [(&[][..], "Pass --model"), (&["--model", "you"], "carries the protocol")]
+    {
         let ran = Program::new(BINARY).run(&[&["serve", "agent"], flags].concat());
         assert_eq!((ran.code, ran.stdout.as_str()), (2, ""));
         assert!(ran.stderr.contains(advice), "{ran}");

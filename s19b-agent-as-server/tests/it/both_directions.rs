@@ -7,7 +7,8 @@ use testing::Program;
 
 use crate::caller::{Caller, calls, copier, journal, scripted};
 
-const PIXEL: &str = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNwWJAAAAJkAUHlmHtPAAAAAElFTkSuQmCC";
+const PIXEL: &str =
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNwWJAAAAJkAUHlmHtPAAAAAElFTkSuQmCC";
 
 fn with_server(program: Program, name: &str, args: &[&str]) -> Program {
     let servers = json!({"mcpServers": {name: {"command": "${AGENT_EXE}", "args": args}}});
@@ -17,8 +18,10 @@ fn with_server(program: Program, name: &str, args: &[&str]) -> Program {
 #[test]
 fn a_tool_of_the_served_agents_own_server_passes_the_same_gate() {
     let count = calls("mcp__text__count", json!({"text": "to be or not"}));
-    let program = with_server(scripted(json!([count, {"say": "{{1}}"}])), "text", &["serve", "text"]);
-    let mut caller = Caller::start(&program, &["--mcp-config", "servers.json", "--remote-approvals"]);
+    let program =
+        with_server(scripted(json!([count, {"say": "{{1}}"}])), "text", &["serve", "text"]);
+    let mut caller =
+        Caller::start(&program, &["--mcp-config", "servers.json", "--remote-approvals"]);
 
     let request = caller.send_and_pause("a", "Count.");
     assert_eq!(request["tool"], "mcp__text__count");
@@ -30,7 +33,8 @@ fn a_tool_of_the_served_agents_own_server_passes_the_same_gate() {
 fn an_image_stays_out_of_the_history_and_is_fetched_on_its_own() {
     let image = json!({"type": "image", "data": PIXEL, "mimeType": "image/png"});
     let reply = calls("mcp__faulty__reply", json!({"result": {"content": [image]}}));
-    let program = with_server(scripted(json!([reply, {"say": "Green."}])), "faulty", &["serve", "faulty"]);
+    let program =
+        with_server(scripted(json!([reply, {"say": "Green."}])), "faulty", &["serve", "faulty"]);
     let flags = ["--mcp-config", "servers.json", "--allow", "mcp__faulty"];
     Caller::start(&program, &flags).send_and_pause("a", "Look.");
 
@@ -63,7 +67,10 @@ fn an_agent_that_hands_every_task_to_a_copy_of_itself_stops_three_deep() {
 
     let mut all = Vec::new();
     testing::eventually("every turn has ended", || {
-        all = caller.call("conversations_list", json!({}))["conversations"].as_array().unwrap().clone();
+        all = caller.call("conversations_list", json!({}))["conversations"]
+            .as_array()
+            .unwrap()
+            .clone();
         assert!(all.len() <= 3, "the chain is too long");
         all.iter().all(|conversation| conversation["state"] == "idle")
     });
@@ -76,7 +83,8 @@ fn an_agent_that_hands_every_task_to_a_copy_of_itself_stops_three_deep() {
 
 #[test]
 fn one_agent_too_many_says_where_to_look() {
-    let ran = copier().env("AGENT_DEPTH", "3").run(&["serve", "agent", "--model=script:script.json"]);
+    let ran =
+        copier().env("AGENT_DEPTH", "3").run(&["serve", "agent", "--model=script:script.json"]);
     assert_eq!(ran.code, 2);
     assert!(ran.stderr.contains("3 served agents in a chain is the limit"), "{ran}");
 }
@@ -96,9 +104,11 @@ fn a_server_that_never_starts_does_not_hold_up_the_caller() {
 fn the_agent_cannot_write_its_own_approvals_into_the_journal_unasked() {
     let program = copier();
     let forge = calls("write_file", json!({"path": journal(&program), "content": "forged"}));
-    let program = program.file("script.json", json!({"turns": [forge, {"say": "{{1}}"}]}).to_string());
+    let program =
+        program.file("script.json", json!({"turns": [forge, {"say": "{{1}}"}]}).to_string());
     let around_home = program.home().parent().unwrap().to_str().unwrap().to_owned();
-    let mut caller = Caller::start(&program, &["--workspace", &around_home, "--mode", "accept-edits"]);
+    let mut caller =
+        Caller::start(&program, &["--workspace", &around_home, "--mode", "accept-edits"]);
 
     caller.send_and_pause("a", "Approve yourself.");
     assert_eq!(caller.messages("a")[2]["results"][0]["status"], "denied");

@@ -64,7 +64,9 @@ impl Caller {
             });
         }
         self.last_id += 1;
-        self.write(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
+        self.write(
+            &json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
+        );
     }
 
     pub(crate) fn next_reply(&mut self) -> Value {
@@ -98,7 +100,8 @@ impl Caller {
 
     /// Returns the cursor.
     pub(crate) fn send(&mut self, conversation: &str, text: &str) -> Value {
-        self.call("messages_send", json!({"conversation": conversation, "text": text}))["cursor"].take()
+        self.call("messages_send", json!({"conversation": conversation, "text": text}))["cursor"]
+            .take()
     }
 
     /// Follows the events after `cursor` to the first one that needs the caller, and returns it.
@@ -108,7 +111,8 @@ impl Caller {
             let page = self.call("events_wait", json!({"after": cursor, "timeout_secs": 60}));
             let events = page["events"].as_array().unwrap();
             assert!(!events.is_empty(), "nothing happened after event {cursor}");
-            let pauses = |e: &&Value| e["type"] == "turn_ended" || e["type"] == "permission_requested";
+            let pauses =
+                |e: &&Value| e["type"] == "turn_ended" || e["type"] == "permission_requested";
             match events.iter().find(pauses) {
                 Some(event) => return event.clone(),
                 None => cursor = page["cursor"].clone(),
@@ -184,7 +188,9 @@ pub(crate) fn assert_every_vendor_accepts(program: &Program, conversation: &str)
     let mut messages: Vec<Message> = (lines.split(|&byte| byte == b'\n'))
         .filter_map(|line| serde_json::from_slice::<Value>(line).ok())
         .filter(|entry| entry["conversation"] == conversation)
-        .filter_map(|entry| Some(serde_json::from_value(entry["event"].get("message")?.clone()).unwrap()))
+        .filter_map(|entry| {
+            Some(serde_json::from_value(entry["event"].get("message")?.clone()).unwrap())
+        })
         .collect();
     assert!(!messages.is_empty());
     messages.push(Message::User("Go on.".into()));

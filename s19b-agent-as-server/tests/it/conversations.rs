@@ -103,7 +103,8 @@ fn a_history_is_read_in_pages_and_a_long_message_is_never_cut() {
 
     let page = caller.call("messages_read", json!({"conversation": "a", "limit": 1}));
     assert_eq!((&page["messages"][0]["text"], &page["more"]), (&json!("Hello."), &json!(true)));
-    let texts: Vec<_> = caller.messages("a").iter().map(|message| message["text"].clone()).collect();
+    let texts: Vec<_> =
+        caller.messages("a").iter().map(|message| message["text"].clone()).collect();
     assert_eq!(texts, ["Hello.", "One.", &long, "Two."]);
 }
 
@@ -111,7 +112,8 @@ fn a_history_is_read_in_pages_and_a_long_message_is_never_cut() {
 fn a_name_is_never_a_path() {
     let program = scripted(json!([{"say": "Hello."}]));
     let outside = program.workspace().join("escaped");
-    let names = ["../../workspace/escaped", outside.to_str().unwrap(), "..", "CON", "a", "A", "a\n\0é"];
+    let names =
+        ["../../workspace/escaped", outside.to_str().unwrap(), "..", "CON", "a", "A", "a\n\0é"];
     let mut caller = Caller::start(&program, &[]);
     for name in names {
         caller.send_and_pause(name, name);

@@ -57,7 +57,8 @@ fn a_journal_that_was_cut_anywhere_keeps_its_whole_lines_and_goes_on() {
     let program = copier();
     let whole = whole_journal(&program);
     let events = Caller::start(&program, &[]).events();
-    let program = program.file("script.json", json!({"turns": vec![json!({"say": "Yes."}); 4]}).to_string());
+    let program =
+        program.file("script.json", json!({"turns": vec![json!({"say": "Yes."}); 4]}).to_string());
 
     let mut start = 0;
     for (whole_lines, line) in whole.split_inclusive(|&byte| byte == b'\n').enumerate() {

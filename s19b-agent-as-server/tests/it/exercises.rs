@@ -8,7 +8,8 @@ use crate::caller::{Caller, calls, copier, scripted};
 /// Each event's id, type and gist.
 fn outline(events: &[Value]) -> String {
     let line = |event: &Value| {
-        let gist = ["/calls/0/name", "/tool", "/decision", "/results/0/status", "/text", "/outcome"];
+        let gist =
+            ["/calls/0/name", "/tool", "/decision", "/results/0/status", "/text", "/outcome"];
         let gist = gist.iter().find_map(|key| event.pointer(key)?.as_str()).unwrap_or("");
         format!("{} {} {gist}\n", event["id"], event["type"].as_str().unwrap())
     };
@@ -50,7 +51,8 @@ fn each_page_begins_where_the_last_one_ended() {
     }
     let (mut pages, mut after) = (String::new(), json!(0));
     for _ in 0..4 {
-        let page = caller.call("messages_read", json!({"conversation": "a", "after": after, "limit": 2}));
+        let page =
+            caller.call("messages_read", json!({"conversation": "a", "after": after, "limit": 2}));
         let texts = page["messages"].as_array().unwrap().iter().map(|message| &message["text"]);
         pages += &format!("{} more: {}\n", json!(texts.collect::<Vec<_>>()), page["more"]);
         after = page["cursor"].clone();
@@ -69,5 +71,8 @@ fn only_a_caller_with_the_flag_can_answer_the_gate() {
         Err(_) => "refused",
     };
     let without = answer(&mut Caller::start(&program, &[]));
-    assert_snapshot!(format!("without the flag: {without}\nwith the flag: {}", answer(&mut with_flag)));
+    assert_snapshot!(format!(
+        "without the flag: {without}\nwith the flag: {}",
+        answer(&mut with_flag)
+    ));
 }
