@@ -2,6 +2,7 @@
 
 mod asking;
 mod binary;
+mod exercises;
 mod order;
 mod paths;
 #[cfg(unix)]

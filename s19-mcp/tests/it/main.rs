@@ -2,6 +2,7 @@
 
 mod binary;
 mod client;
+mod exercises;
 mod limits;
 mod names;
 mod one_path;

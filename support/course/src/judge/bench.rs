@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::exercise::{Course, Exercise, quiet_manifest};
-use crate::tree::{self, Files};
+use crate::tree::{self, File, Files};
 use crate::{exec, screen};
 
 /// Enough for a first build on a slow laptop.
@@ -193,8 +193,13 @@ impl<'a> Bench<'a> {
         let mut files = files.clone();
         quiet_manifest(&mut files)?;
         let folder = self.folder();
+        // Tests have the bench's path compiled in, and cargo does not notice when a workspace is
+        // moved or copied. Writing every file anew makes it build them again.
+        let place = File::new(folder.display().to_string());
+        let has_moved = File::read(&folder.join(".place")).ok().as_ref() != Some(&place);
+        files.insert(".place".into(), place);
         for name in tree::walk(&folder, |name, _| name == "target")? {
-            if !files.contains_key(&name) {
+            if has_moved || !files.contains_key(&name) {
                 fs::remove_file(folder.join(&name))?;
                 // An empty folder would still count as a member of the workspace.
                 Path::new(&name)

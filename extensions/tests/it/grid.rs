@@ -1,0 +1,6 @@
+use testing::Program;
+
+#[test]
+fn payoff() {
+    insta::assert_snapshot!(Program::new(crate::EXE).run(&[]));
+}

@@ -1,0 +1,8 @@
+//! The checkpoints of the extensions.
+
+mod count_lines;
+mod grid;
+mod plugin;
+mod prompted;
+
+const EXE: &str = env!("CARGO_BIN_EXE_extensions");

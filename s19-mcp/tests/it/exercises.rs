@@ -1,0 +1,59 @@
+//! Checkpoints that only the exercises need.
+
+use std::time::Duration;
+
+use insta::assert_snapshot;
+use s02_tools::Pool;
+use s19_mcp::{MCPClient, Router, Timeouts};
+use serde_json::json;
+
+use crate::{connect, launch, object, s19_with, with_servers};
+
+#[tokio::test]
+async fn silence_ends_in_a_timeout() {
+    let timeouts = Timeouts { call: Duration::from_millis(100), ..Timeouts::default() };
+    let client = MCPClient::connect("sleepy", &launch("faulty"), timeouts).await.unwrap();
+    let output = client.call_tool("hang", object(json!({}))).await;
+    assert_snapshot!(format!(
+        "status: {}\nnames the server: {}",
+        output.status,
+        output.text().contains("sleepy")
+    ));
+}
+
+#[tokio::test]
+async fn the_table_knows_each_owner() {
+    // Both servers want the name `mcp__a_b__echo`. The one that is spelled so keeps it.
+    let router = Router::new(
+        Pool::default(),
+        vec![connect("a.b", "faulty").await, connect("a_b", "faulty").await],
+    )
+    .await;
+    let names = s19_mcp::prefixed(&[("a.b", "echo"), ("a_b", "echo")]);
+    let owner = |name: &String| format!("{name}\n    {}\n", json!(router.source(name)));
+    assert_snapshot!(names.iter().map(owner).collect::<String>());
+}
+
+#[test]
+fn every_way_in_passes_the_gate() {
+    let arguments = json!({"text": "one two"});
+    let mut text = "with --deny mcp__text__count:\n".to_owned();
+    for tool in ["mcp__text__count", "mcp__text__sha256"] {
+        let script = json!({"turns": [{"calls": [{"name": tool, "arguments": arguments}]}, {"say": "{{1}}"}]});
+        let s19 = s19_with(&[("text", "text")]).file("script.json", script.to_string());
+        for (who, words) in [
+            ("the model", ["ask", "Go.", "--model=script:script.json"]),
+            ("`call`", ["call", tool, &arguments.to_string()]),
+        ] {
+            let ran =
+                s19.run(&with_servers(&[&words[..], &["--deny", "mcp__text__count"]].concat()));
+            let ending = match ran.code {
+                _ if ran.stdout.contains("Not run") => "is refused",
+                0 => "runs",
+                _ => &ran.stderr,
+            };
+            text += &format!("{tool}, from {who}: {ending}\n");
+        }
+    }
+    assert_snapshot!(text);
+}
