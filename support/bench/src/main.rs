@@ -1,0 +1,80 @@
+//! `cargo measure`: each figure beside its baseline, in one run. docs/performance.md has the method.
+//!
+//! - `builds.rs`: how long a class waits for the first build, and what is compiled twice.
+//! - `calls.rs`: calls a second, through our host and through other clients.
+//! - `runs.rs`: whole runs of the real binary: starting up, and growing.
+//! - `echo.rs`: the server that they all talk to. `usage.rs`: time and peak memory.
+
+mod builds;
+mod calls;
+mod echo;
+mod others;
+mod runs;
+mod usage;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Measures the course against its baselines. With no command, it measures everything.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    row: Option<Row>,
+}
+
+#[derive(Subcommand)]
+enum Row {
+    /// A cold debug build of s01, against an empty binary with the basic crates
+    Build,
+    /// The dependencies that later chapters and the tests compile a second time
+    Rebuilds,
+    /// Sequential echo calls, against other clients
+    Calls,
+    /// Starting ten slow servers, against one
+    Servers,
+    /// Start, connect, list, one call and exit, against other clients
+    Start,
+    /// 1,000 tools against 100, and 500 turns against 50
+    Growth,
+    #[command(hide = true)]
+    Echo(echo::Options),
+    #[command(hide = true)]
+    Usage {
+        #[arg(last = true)]
+        command: Vec<String>,
+    },
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let all = || vec![Row::Build, Row::Rebuilds, Row::Calls, Row::Servers, Row::Start, Row::Growth];
+    for row in Cli::parse().row.map_or_else(all, |row| vec![row]) {
+        match row {
+            Row::Build => builds::cold()?,
+            Row::Rebuilds => builds::twice()?,
+            Row::Calls => calls::against_others().await?,
+            Row::Servers => runs::slow_servers()?,
+            Row::Start => runs::one_call()?,
+            Row::Growth => {
+                calls::with_many_tools().await?;
+                runs::many_turns()?;
+            }
+            Row::Echo(options) => echo::serve(options).await?,
+            Row::Usage { command } => usage::report(&command)?,
+        }
+    }
+    Ok(())
+}
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
