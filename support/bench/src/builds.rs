@@ -40,7 +40,11 @@ pub(crate) fn cargo(args: &[&str], target: Option<&Path>) -> Result<Vec<Artifact
     let mut cargo = Command::new("cargo");
     cargo.args(args).args(["--quiet", "--message-format=json"]).current_dir(repository());
     let output = cargo.envs(target.map(|folder| ("CARGO_TARGET_DIR", folder))).output()?;
-    ensure!(output.status.success(), "cargo {args:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "cargo {args:?} failed:\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     let lines = output.stdout.split(|&byte| byte == b'\n');
     Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
 }
@@ -55,7 +59,9 @@ pub(crate) fn cold() -> Result<()> {
     fs::write(&manifest, BASELINE)?;
     // The same versions as ours, for the crates that both have.
     fs::copy(repository().join("Cargo.lock"), baseline.path().join("Cargo.lock"))?;
-    ensure!(Command::new("cargo").args(["fetch", "--quiet"]).current_dir(&baseline).status()?.success());
+    ensure!(
+        Command::new("cargo").args(["fetch", "--quiet"]).current_dir(&baseline).status()?.success()
+    );
 
     let seconds = |args: &[&str]| {
         let (target, start) = (tempfile::tempdir()?, Instant::now());
@@ -74,8 +80,10 @@ pub(crate) fn cold() -> Result<()> {
 
 pub(crate) fn twice() -> Result<()> {
     println!("\nEach chapter in turn, then the tests, in one target folder");
-    let names = fs::read_dir(repository())?.flatten().flat_map(|entry| entry.file_name().into_string());
-    let chapters: BTreeSet<_> = names.filter(|name| name.starts_with('s') && name.contains('-')).collect();
+    let names =
+        fs::read_dir(repository())?.flatten().flat_map(|entry| entry.file_name().into_string());
+    let chapters: BTreeSet<_> =
+        names.filter(|name| name.starts_with('s') && name.contains('-')).collect();
     let mut steps: Vec<_> = chapters.iter().map(|chapter| vec!["build", "-p", chapter]).collect();
     steps.push(vec!["test", "--workspace", "--no-run"]);
 

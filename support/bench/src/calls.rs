@@ -23,7 +23,8 @@ const ROUNDS: usize = 7;
 pub(crate) async fn against_others() -> Result<()> {
     println!("\nSequential echo calls: medians of {ROUNDS} interleaved rounds of {CALLS}");
     let others = others::clients(CALLS)?;
-    let new_era = ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] };
+    let new_era =
+        ClientLifecycleMode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] };
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         let mut round = vec![
@@ -39,7 +40,11 @@ pub(crate) async fn against_others() -> Result<()> {
     }
     let rate = |client: usize| median(rounds.iter().map(|round| round[client].1));
     for (client, (name, _)) in rounds[0].iter().enumerate() {
-        println!("  {name:28}{:7.0} a second   ours is {:.2}×", rate(client), rate(0) / rate(client));
+        println!(
+            "  {name:28}{:7.0} a second   ours is {:.2}×",
+            rate(client),
+            rate(0) / rate(client)
+        );
     }
     Ok(())
 }
@@ -76,7 +81,11 @@ async fn ours(tools: usize) -> Result<f64> {
     let router = Router::new(native_tools(&workspace), vec![client.clone()]).await;
     let gate = Gate::new(Policy::new(&workspace, Mode::Default).allow("mcp__s")?, router, Nobody);
 
-    let call = ToolCall { id: "1".into(), name: "mcp__s__echo".into(), arguments: json!({"text": "hello"}) };
+    let call = ToolCall {
+        id: "1".into(),
+        name: "mcp__s__echo".into(),
+        arguments: json!({"text": "hello"}),
+    };
     let rate = rate(async || Ok(gate.run(&call).await.text() == "hello")).await;
     client.close().await;
     rate
@@ -93,7 +102,8 @@ async fn bare_rmcp(mode: ClientLifecycleMode) -> Result<f64> {
     let mut child = tokio::process::Command::from(server()?).spawn()?;
     let pipes = child.stdout.take().zip(child.stdin.take()).context("no pipes")?;
     let client = ().serve_with_lifecycle(pipes, mode).await?;
-    let call = CallToolRequestParams::new("echo").with_arguments(rmcp::model::object(json!({"text": "hello"})));
+    let call = CallToolRequestParams::new("echo")
+        .with_arguments(rmcp::model::object(json!({"text": "hello"})));
     let rate = rate(async || {
         let result = client.call_tool(call.clone()).await?;
         Ok(result.content[0].as_text().is_some_and(|block| block.text == "hello"))
@@ -111,7 +121,8 @@ async fn raw_pipe() -> Result<f64> {
     let (mut replies, mut id) = (BufReader::new(stdout).lines(), 0);
     let mut ask = |method: &str, params: &str, then: &str| {
         id += 1;
-        let line = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":{params}}}"#);
+        let line =
+            format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":{params}}}"#);
         stdin.write_all((line + "\n" + then).as_bytes())?;
         anyhow::Ok(replies.next().context("no reply")??)
     };

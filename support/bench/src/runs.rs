@@ -65,12 +65,15 @@ pub(crate) fn one_call() -> Result<()> {
     let host = Host::new()?;
     println!("\nStart, connect, list, one call, exit: medians of {ROUNDS}");
     let ours = host.line(&["call", "mcp__s0__echo", r#"{"text": "hello"}"#], 1, &[])?;
-    let (names, commands): (Vec<_>, Vec<_>) = [("s19-mcp", ours)].into_iter().chain(others::clients(1)?).unzip();
+    let (names, commands): (Vec<_>, Vec<_>) =
+        [("s19-mcp", ours)].into_iter().chain(others::clients(1)?).unzip();
     let runs = compare(&commands)?;
     for (name, run) in names.iter().zip(&runs) {
         let (time, memory) = (runs[0].seconds / run.seconds, runs[0].megabytes / run.megabytes);
         let (millis, megabytes) = (run.seconds * 1e3, run.megabytes);
-        println!("  {name:22}{millis:6.0} ms {megabytes:6.1} MB   ours is {time:.3}× and {memory:.3}×");
+        println!(
+            "  {name:22}{millis:6.0} ms {megabytes:6.1} MB   ours is {time:.3}× and {memory:.3}×"
+        );
     }
     Ok(())
 }
@@ -78,13 +81,21 @@ pub(crate) fn one_call() -> Result<()> {
 pub(crate) fn many_turns() -> Result<()> {
     const TURNS: [usize; 3] = [50, 250, 500];
     let host = Host::new()?;
-    println!("\nOne task of many turns, each echoing 1,000 bytes, scripted model: medians of {ROUNDS}");
+    println!(
+        "\nOne task of many turns, each echoing 1,000 bytes, scripted model: medians of {ROUNDS}"
+    );
     let mut commands = Vec::new();
     for turns in TURNS {
-        let call = json!({"calls": [{"name": "mcp__s0__echo", "arguments": {"text": "x".repeat(1000)}}]});
-        let script = json!({"turns": ([vec![call; turns], vec![json!({"say": "{{last}}"})]].concat())});
+        let call =
+            json!({"calls": [{"name": "mcp__s0__echo", "arguments": {"text": "x".repeat(1000)}}]});
+        let script =
+            json!({"turns": ([vec![call; turns], vec![json!({"say": "{{last}}"})]].concat())});
         let model = format!("script:{}", host.file(&format!("turns-{turns}.json"), &script)?);
-        commands.push(host.line(&["ask", "Go.", "--model", &model, "--max-turns", "1000"], 1, &[])?);
+        commands.push(host.line(
+            &["ask", "Go.", "--model", &model, "--max-turns", "1000"],
+            1,
+            &[],
+        )?);
     }
     for (turns, run) in TURNS.iter().zip(compare(&commands)?) {
         ensure!(run.stdout.trim() == "x".repeat(1000), "the last echo was wrong");

@@ -20,7 +20,11 @@ pub(crate) fn of(command: &[String]) -> Result<Usage> {
     let mut parent = Command::new(std::env::current_exe()?);
     parent.args(["usage", "--"]).args(command).current_dir(&home).env("AGENT_HOME", home.path());
     let output = parent.output()?;
-    ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "{command:?} failed:\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
