@@ -30,7 +30,7 @@ pub mod roster;
 mod router;
 
 pub use client::{MCPClient, Timeouts};
-pub use edges::{consent::agreed_to, content::to_output, pages::Listing};
+pub use edges::{consent::agreed_to, content::to_output};
 pub use flags::Flags;
 pub use mcp_tool::Client;
 pub use names::prefixed;
@@ -38,3 +38,4 @@ pub use plugin::{Plugin, load_config, variables};
 pub use registry::Registry;
 pub use result::{Source, StandardResult};
 pub use router::Router;
+pub use wire::Listing;

@@ -11,10 +11,9 @@ use rmcp::model::{CallToolRequestParams, ClientConfig, Implementation, JsonObjec
 use rmcp::service::RunningService;
 use rmcp::{ClientHandler, RoleClient};
 use tokio::{sync::Mutex, time::timeout};
+use wire::{Changed, Child, Listing, Pages};
 
-use crate::Client;
-use crate::edges::pages::{Listing, Pages};
-use crate::edges::{content::to_output, stdio::Child, wire::Changed};
+use crate::{Client, to_output};
 
 /// How long to wait for a server. `rmcp` alone would wait for ever.
 #[derive(Clone, Copy, Debug)]

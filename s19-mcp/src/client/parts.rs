@@ -5,9 +5,10 @@ use rmcp::{
     ClientHandler, RoleClient, ServiceError, service::RunningService, transport::Transport,
 };
 use tokio::sync::Mutex;
+use wire::{Changed, Child, Wire};
 
 use super::{MCPClient, Timeouts};
-use crate::edges::{eras, stdio::Child, wire::Changed, wire::Wire};
+use crate::edges::eras;
 
 impl<H: ClientHandler + Clone> MCPClient<H> {
     /// Greets a server over any transport, in whichever era it speaks. Lists nothing yet.

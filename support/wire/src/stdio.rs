@@ -4,13 +4,15 @@
 use std::{ffi::OsStr, io, path::PathBuf, sync::Mutex, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
-use pipe::{Incoming, Pipe};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::{RoleClient, transport::Transport};
 use serde_json::{Value, from_value};
 
+use crate::pipe::Pipe;
+use crate::salvage::{Incoming, error_reply};
+
 /// A server's process: how to start it and, once it is started, the pipe to it.
-pub(crate) struct Child {
+pub struct Child {
     name: String,
     program: PathBuf,
     launch: config::Stdio,
@@ -18,14 +20,15 @@ pub(crate) struct Child {
 }
 
 impl Child {
-    pub(crate) fn new(name: &str, launch: &config::Stdio) -> Result<Self> {
+    /// Finds the program. It is not started until the first `dial`.
+    pub fn new(name: &str, launch: &config::Stdio) -> Result<Self> {
         let path = launch.env.get("PATH").map(OsStr::new);
         let program = process::find_program(&launch.command, &launch.cwd, path)?;
         Ok(Self { name: name.into(), program, launch: launch.clone(), pipe: Mutex::default() })
     }
 
     /// A transport to the process, which is started unless it is running.
-    pub(crate) fn dial(&self) -> Result<Stdio> {
+    pub fn dial(&self) -> Result<impl Transport<RoleClient> + use<>> {
         let pipe = match self.pipe().filter(|pipe| !pipe.has_ended()) {
             Some(running) => running,
             None => {
@@ -43,7 +46,7 @@ impl Child {
     }
 
     /// Runs `start` under one deadline. If it fails, the error has the process's last words.
-    pub(crate) async fn within<T>(
+    pub async fn within<T>(
         &self,
         limit: Duration,
         start: impl Future<Output = Result<T>>,
@@ -57,12 +60,14 @@ impl Child {
         Err(anyhow!("{why}{}", self.last_words().await))
     }
 
-    pub(crate) async fn last_words(&self) -> String {
+    /// How the process ended, if it has, and the end of its stderr, with secrets masked.
+    pub async fn last_words(&self) -> String {
         let Some(pipe) = self.pipe() else { return String::new() };
         terminal::mask(&pipe.last_words().await)
     }
 
-    pub(crate) async fn stop(&self) {
+    /// Asks the process to exit, and then makes sure that it does.
+    pub async fn stop(&self) {
         if let Some(pipe) = self.pipe() {
             pipe.stop().await;
         }
@@ -73,7 +78,7 @@ impl Child {
     }
 }
 
-pub(crate) struct Stdio {
+struct Stdio {
     name: String,
     pipe: Pipe,
     noise: usize,
@@ -125,5 +130,5 @@ fn typed(message: Value) -> Option<ServerJsonRpcMessage> {
     let reply_to = message.get("id").filter(|_| message.get("method").is_none()).cloned();
     from_value(message)
         .ok()
-        .or_else(|| from_value(pipe::error_reply(&reply_to?, "it is not valid JSON-RPC")).ok())
+        .or_else(|| from_value(error_reply(&reply_to?, "it is not valid JSON-RPC")).ok())
 }

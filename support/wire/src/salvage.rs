@@ -10,7 +10,7 @@ const VALUE_LIMIT: usize = 100_000;
 
 /// One line of the child's stdout.
 #[derive(Debug, PartialEq)]
-pub enum Incoming {
+pub(crate) enum Incoming {
     /// A JSON-RPC message.
     Message(Value),
     /// The start of something else, such as a log line.
@@ -18,7 +18,7 @@ pub enum Incoming {
 }
 
 /// An error reply that stands in for a reply which could not be read.
-pub fn error_reply(id: &Value, why: &str) -> Value {
+pub(crate) fn error_reply(id: &Value, why: &str) -> Value {
     let message = format!("its reply cannot be read: {why}");
     json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32700, "message": message}})
 }

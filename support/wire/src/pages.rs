@@ -22,8 +22,9 @@ pub struct Listing {
     pub ttl: Option<Duration>,
 }
 
+/// A tool list that is being read.
 #[derive(Default)]
-pub(crate) struct Pages<'a> {
+pub struct Pages<'a> {
     server: &'a str,
     tools: IndexMap<String, ToolSpec>,
     bytes: usize,
@@ -33,15 +34,18 @@ pub(crate) struct Pages<'a> {
 }
 
 impl<'a> Pages<'a> {
-    pub(crate) fn new(server: &'a str) -> Self {
+    /// Starts at the first page of the list of `server`.
+    pub fn new(server: &'a str) -> Self {
         Self { server, next: Some(PaginatedRequestParams::default()), ..Self::default() }
     }
 
-    pub(crate) fn next_request(&mut self) -> Option<PaginatedRequestParams> {
+    /// What to ask for next, until the list has ended, repeated itself or grown too long.
+    pub fn next_request(&mut self) -> Option<PaginatedRequestParams> {
         self.next.take()
     }
 
-    pub(crate) fn add(&mut self, page: ListToolsResult) {
+    /// Takes in a page.
+    pub fn add(&mut self, page: ListToolsResult) {
         self.ttl = self.ttl.into_iter().chain(page.ttl_ms.map(Duration::from_millis)).min();
         for tool in page.tools {
             let description =
@@ -69,7 +73,8 @@ impl<'a> Pages<'a> {
         }
     }
 
-    pub(crate) fn finish(self) -> Listing {
+    /// The tools, each once, in the order that they came.
+    pub fn finish(self) -> Listing {
         Listing { tools: self.tools.into_values().collect(), ttl: self.ttl }
     }
 

@@ -11,7 +11,8 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{Incoming, lines::Lines, salvage};
+use crate::lines::Lines;
+use crate::salvage::{self, Incoming};
 
 /// How much of the end of stderr is kept.
 const LOG_BYTES: usize = 2000;
@@ -21,7 +22,7 @@ const GRACE: Duration = Duration::from_millis(500);
 
 /// A running child. Clones share it, and dropping the last one kills it and all that it started.
 #[derive(Clone)]
-pub struct Pipe(Arc<Shared>);
+pub(crate) struct Pipe(Arc<Shared>);
 
 struct Shared {
     stdin: Mutex<Option<ChildStdin>>,
@@ -39,7 +40,7 @@ struct Child {
 
 impl Pipe {
     /// Starts the command.
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
+    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = Process::spawn(command)?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
@@ -58,7 +59,7 @@ impl Pipe {
     }
 
     /// Writes one line.
-    pub async fn send(&self, mut line: Vec<u8>) -> io::Result<()> {
+    pub(crate) async fn send(&self, mut line: Vec<u8>) -> io::Result<()> {
         line.push(b'\n');
         let write = async {
             let mut stdin = self.0.stdin.lock().await;
@@ -73,7 +74,7 @@ impl Pipe {
     }
 
     /// The next line, or `None` once the child has gone. Dropping the future loses nothing.
-    pub async fn receive(&self) -> Option<Incoming> {
+    pub(crate) async fn receive(&self) -> Option<Incoming> {
         let read = async { self.0.child.lock().await.as_mut()?.next().await };
         let incoming = self.0.ended.run_until_cancelled(read).await.flatten();
         if incoming.is_none() {
@@ -83,12 +84,12 @@ impl Pipe {
     }
 
     /// Whether the conversation is over.
-    pub fn has_ended(&self) -> bool {
+    pub(crate) fn has_ended(&self) -> bool {
         self.0.ended.is_cancelled()
     }
 
     /// How the child ended, if it has, and the end of its stderr: text to add to an error.
-    pub async fn last_words(&self) -> String {
+    pub(crate) async fn last_words(&self) -> String {
         let mut words = String::new();
         let mut log = self.0.log.clone();
         if self.has_ended() {
@@ -111,7 +112,7 @@ impl Pipe {
     }
 
     /// Closes stdin, which asks the child to exit, and then makes sure that it does.
-    pub async fn stop(&self) {
+    pub(crate) async fn stop(&self) {
         self.0.ended.cancel();
         self.0.stdin.lock().await.take();
         // The lock is held to the end, so that a second caller also waits until the child is gone.

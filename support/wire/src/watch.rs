@@ -9,7 +9,7 @@ use rmcp::{RoleClient, transport::Transport};
 use terminal::Event;
 use tokio::time::Instant;
 
-use super::mend;
+use crate::mend;
 
 /// The most messages that are taken from one server in a second, beyond the replies we asked for.
 const RATE_LIMIT: usize = 1000;
@@ -19,15 +19,17 @@ const BACKLOG_LIMIT: usize = 1000;
 
 /// Set when a server says that its tools have changed, whether or not it promised to say so.
 #[derive(Clone, Default)]
-pub(crate) struct Changed(Arc<AtomicBool>);
+pub struct Changed(Arc<AtomicBool>);
 
 impl Changed {
-    pub(crate) fn take(&self) -> bool {
+    /// Whether it is set. Asking clears it.
+    pub fn take(&self) -> bool {
         self.0.swap(false, Ordering::Relaxed)
     }
 }
 
-pub(crate) struct Wire<T> {
+/// A transport that watches another.
+pub struct Wire<T> {
     server: String,
     inner: T,
     changed: Changed,
@@ -39,7 +41,8 @@ pub(crate) struct Wire<T> {
 }
 
 impl<T> Wire<T> {
-    pub(crate) fn new(server: &str, inner: T, changed: Changed) -> Self {
+    /// Watches `inner`, which leads to `server`.
+    pub fn new(server: &str, inner: T, changed: Changed) -> Self {
         let (server, until) = (server.into(), Instant::now());
         Self { server, inner, changed, allowance: 0, until, sending: Arc::default() }
     }

@@ -5,7 +5,7 @@ use rmcp::model::{CallToolResult, ContentBlock, ListToolsResult, ServerResult, T
 use serde::Deserialize;
 use serde_json::Value;
 
-pub(super) fn result(server: &str, result: &mut ServerResult) {
+pub(crate) fn result(server: &str, result: &mut ServerResult) {
     let ServerResult::CustomResult(raw) = result else { return };
     let raw = &raw.0;
     if let Some(tools) = raw["tools"].as_array() {

@@ -1,0 +1,23 @@
+//! JSON-RPC with a server that may misbehave. Each file deals with one kind of trouble.
+//!
+//! | File | The trouble |
+//! |---|---|
+//! | `stdio.rs` | A child inherits secrets, prints logs among its messages, and dies. |
+//! | `pipe.rs` | It stops reading, fills its stderr, or leaves a grandchild on its stdout. |
+//! | `lines.rs` | A line never ends. |
+//! | `salvage.rs` | A line is not clean JSON. |
+//! | `watch.rs` | On any transport, a server can talk without pause. |
+//! | `mend.rs` | One malformed item would fail a whole list, or a whole result. |
+//! | `pages.rs` | A list comes in pages, which may never end. |
+
+mod lines;
+mod mend;
+mod pages;
+mod pipe;
+mod salvage;
+mod stdio;
+mod watch;
+
+pub use pages::{Listing, Pages};
+pub use stdio::Child;
+pub use watch::{Changed, Wire};
