@@ -1,6 +1,8 @@
 //! Finds the items of a Rust file by name, so that neither the book nor an exercise needs a
 //! marker in the source.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -44,7 +46,20 @@ pub(crate) enum Shape {
 const MAX_NESTING: usize = 64;
 
 /// The items at the top of a file.
+///
+/// They are remembered, since showing progress asks about the same few files many times, and
+/// this tool is built without optimisation.
 pub(crate) fn outline(source: &str) -> Result<Vec<Item>> {
+    thread_local!(static SEEN: RefCell<HashMap<String, Vec<Item>>> = RefCell::default());
+    SEEN.with_borrow_mut(|seen| {
+        if !seen.contains_key(source) {
+            seen.insert(source.to_owned(), parse(source)?);
+        }
+        Ok(seen[source].clone())
+    })
+}
+
+fn parse(source: &str) -> Result<Vec<Item>> {
     let tokens: TokenStream = source.parse().map_err(|error: proc_macro2::LexError| {
         anyhow!("line {}: a bracket or quote has no partner", error.span().start().line)
     })?;

@@ -52,14 +52,20 @@ pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
 
 pub(crate) fn bar(done: usize, total: usize) -> String {
     let filled = (done * 30).checked_div(total).unwrap_or(30);
-    format!("[{}{}] {done}/{total}", "#".repeat(filled), "-".repeat(30 - filled))
+    format!("[{}{}]", "#".repeat(filled), "-".repeat(30 - filled))
 }
 
 /// A bar on stderr that redraws itself, if that is a terminal.
 pub(crate) fn progress(done: usize, total: usize) {
     let mut stderr = std::io::stderr();
     if stderr.is_terminal() {
-        _ = write!(stderr, "\r{}{}", bar(done, total), if done == total { "\n" } else { "" });
+        _ = write!(
+            stderr,
+            "\r{} {}%{}",
+            bar(done, total),
+            done * 100 / total,
+            if done == total { "\n" } else { "" }
+        );
     }
 }
 

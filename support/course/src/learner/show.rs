@@ -19,9 +19,10 @@ pub(super) fn progress(workspace: &Workspace) {
     let all = &workspace.course.exercises;
     let left: Vec<&Exercise> =
         all.iter().filter(|exercise| workspace.state(exercise) != State::Done).collect();
+    let (done, total) = (all.len() - left.len(), all.len());
     screen::show(
         DIM,
-        format!("{}  {}\n", screen::bar(all.len() - left.len(), all.len()), workload(&left)),
+        format!("{} {done}/{total}  {}\n", screen::bar(done, total), workload(&left)),
     );
 }
 

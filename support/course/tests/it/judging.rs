@@ -78,6 +78,18 @@ fn a_file_saved_on_windows_is_the_same_answer() {
 }
 
 #[test]
+fn a_moved_workspace_is_built_again() {
+    let tiny = Tiny::new();
+    // This function is right only in a build that was made where it runs.
+    let check = r#"assert!(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).exists()); n * 2"#;
+    tiny.edit("course", SUMS, "n * 2", check);
+    tiny.ok("course", "init ../mine --solved");
+    tiny.ok("mine", "check double");
+    std::fs::rename(tiny.path("mine"), tiny.path("moved")).unwrap();
+    tiny.ok("moved", "check double");
+}
+
+#[test]
 fn only_the_right_values_pass() {
     let tiny = Tiny::with_workspace("--solved");
     for answer in [
