@@ -31,7 +31,7 @@ pub(crate) fn parse(text: &str, fuel: &mut usize) -> Result<Tree, String> {
     };
     burn(COST_OF_A_PARSER + text.len()).then_some(()).ok_or_else(too_much_work)?;
 
-    let copy = simplified(text);
+    let copy = simplified(text)?;
     if copy.iter().filter(|&&byte| byte == b'|').count() > MAX_PIPES {
         return Err(format!("{MAX_PIPES} pipes"));
     }
@@ -52,10 +52,10 @@ pub(crate) fn parse(text: &str, fuel: &mut usize) -> Result<Tree, String> {
         .ok_or_else(too_much_work)
 }
 
-fn simplified(text: &str) -> Vec<u8> {
+fn simplified(text: &str) -> Result<Vec<u8>, String> {
     // The grammar's scanner hands characters to C's `isdigit`, which is defined only for bytes.
     let mut copy: Vec<u8> = text.bytes().map(|b| if b.is_ascii() { b } else { b'.' }).collect();
-    for body in heredoc::likely_bodies(text) {
+    for body in heredoc::likely_bodies(text)? {
         copy[body].fill(b' ');
     }
     let mut at = 0;
@@ -71,5 +71,5 @@ fn simplified(text: &str) -> Vec<u8> {
         copy[at..at + plain.len()].copy_from_slice(plain);
         at += plain.len().max(1);
     }
-    copy
+    Ok(copy)
 }

@@ -43,20 +43,21 @@ impl Heredoc {
 }
 
 /// A guess at where the bodies are, so that the grammar need not see them. The guess knows nothing
-/// of quotes. If it is wrong, the reader and the tree will disagree.
-pub(crate) fn likely_bodies(text: &str) -> Vec<Range<usize>> {
+/// of quotes. If it is wrong, the reader and the tree will disagree. An error names the limit.
+pub(crate) fn likely_bodies(text: &str) -> Result<Vec<Range<usize>>, String> {
     let mut bodies: Vec<Range<usize>> = Vec::new();
     let mut tries = 0..MAX_HEREDOCS;
     for (at, _) in text.match_indices("<<") {
         if bodies.iter().any(|body| body.contains(&at)) {
             continue;
         }
-        let (Some(_), Some(newline)) = (tries.next(), text[at..].find('\n')) else { break };
+        let Some(newline) = text[at..].find('\n') else { break };
+        tries.next().ok_or_else(|| format!("{MAX_HEREDOCS} here-documents"))?;
         let start = (at + newline + 1).max(bodies.last().map_or(0, |body| body.end));
         let body = Heredoc::parse(&text[at + 2..]).and_then(|(doc, _)| doc.body(&text[start..]));
         bodies.extend(body.map(|(_, length)| start..start + length));
     }
-    bodies
+    Ok(bodies)
 }
 
 impl Reader<'_> {

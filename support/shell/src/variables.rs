@@ -38,6 +38,11 @@ impl Findings {
     pub(crate) fn export(&mut self, command: &Command) -> bool {
         const MAX_VARIABLES: usize = 16;
         let mut arguments = command.words.iter().enumerate().skip(command.program + 1);
+        if arguments.len() > MAX_VARIABLES {
+            self.doubt(format!(
+                "the line is over the limit of {MAX_VARIABLES} variables in one export"
+            ));
+        }
         arguments.len() <= MAX_VARIABLES
             && arguments.all(|(program, word)| {
                 let Some(name) = word.assigns() else { return false };

@@ -14,6 +14,8 @@ fn each_limit_is_named() {
     refused(&"a|".repeat(50_000), "1000 pipes");
     refused(&")".repeat(100_000), "parsing work");
     refused(&format!("a {}", ">x ".repeat(1001)), "1000 files");
+    refused(&"a <<E\nb\nE\n".repeat(101), "100 here-documents");
+    refused(&format!("export {}", "A=1 ".repeat(17)), "16 variables");
 }
 
 #[test]
