@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc, sync::Mutex};
 
 use anyhow::Result;
 use async_trait::async_trait;
-use models::{Output, Script, ToolCall};
+use models::{Script, ToolCall};
 use reqwest::Url;
 use s01_loop::commands::perform;
 use s02_tools::{Batch, Dispatch};
@@ -32,7 +32,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     let issuer = Authority::start().await?;
     let web = Site::streamable(Showcase::new).start().await?;
     let old = Site::sse(Showcase::new).start().await?;
-    let club = Site::streamable(Showcase::new).oauth(&issuer).scope_for("count", "count");
+    let club = Site::streamable(Showcase::new).oauth(&issuer).scope_for("echo", "speak");
     let club = club.start().await?;
     let user = USER.replace("WEB", web.url()).replace("OLD", old.url()).replace("CLUB", club.url());
     let scratch = Scratch::with_files(&[("project/.mcp.json", PROJECT), ("home/mcp.json", &user)])?;
@@ -56,8 +56,8 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
 
     story.step(
         "Config: which servers are there?",
-        "Both files name `tea`. The project's entry would win, but nobody has agreed to run it, \
-         or `helper` either. Nothing has been started yet.",
+        "Both files name `tea`. The project's entry would win, but the user has not agreed to run \
+         it, nor `helper`. Nothing has been started yet.",
     );
     story.show("the project's .mcp.json", PROJECT);
     story.show("the user's mcp.json, with three URLs on loopback", USER);
@@ -83,12 +83,9 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         .call("mcp__tea__shout", json!({"text": "back again"}))
         .say("It says: {{3}}");
     task("Crash the tea server, then see what it can do.", script).await?;
-    let (tea, mut lines) = (host.server("tea")?, Vec::new());
-    for server in host.servers() {
-        // `broken` goes round and round, ever more slowly. Its first round will do.
-        let shown = if server.name() == "broken" { 2 } else { usize::MAX };
-        let states: Vec<_> = server.history().into_iter().take(shown).collect();
-        lines.push(format!("{:7} {}", server.name(), states.join(" → ")));
+    let mut lines = Vec::new();
+    for name in ["tea", "club", "helper"] {
+        lines.push(format!("{name:7} {}", host.server(name)?.history().join(" → ")));
     }
     story.show("the states so far", lines.join("\n"));
 
@@ -97,7 +94,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         "A resource is something to read. And a server may have a question for the user, which \
          the model never sees.",
     );
-    story.show("resources of `tea`", tea.resources().await?.lines().join("\n"));
+    story.show("resources of `tea`", host.server("tea")?.resources().await?.lines().join("\n"));
     let script = Script::new()
         .call("mcp__tea__order_tea", json!({}))
         .call("mcp__tea__resources_read", json!({"uri": "showcase://tea/green"}))
@@ -114,9 +111,10 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     );
     host.server("club")?.log_in().await?;
     issuer.expire_tokens();
-    let script =
-        Script::new().call("mcp__club__count", json!({"to": 0})).say("The club says: {{1}}");
-    task("Have the club count.", script).await?;
+    let script = Script::new()
+        .call("mcp__club__echo", json!({"text": "Members only."}))
+        .say("The club says: {{1}}");
+    task("Say something in the club.", script).await?;
     story.show("what the issuer granted, and for which scopes", issuer.grants().join("\n"));
 
     story.step(
@@ -127,7 +125,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     let arguments = json!({"uri": "showcase://menu"});
     let call = ToolCall { id: "call_1".into(), name: "mcp__old__resources_read".into(), arguments };
     terminal::report(terminal::Event::Call(&call));
-    let output: Output = gate.run(&call).await;
+    let output = gate.run(&call).await;
     terminal::report(terminal::Event::Result { call: &call, output: &output });
     let result = StandardResult::new(host.router().source(&call.name), output);
     story.show("the standard result", terminal::pretty_json(&serde_json::to_value(result)?));

@@ -7,7 +7,7 @@ use futures_util::future::join_all;
 use serde::Serialize;
 use terminal::print;
 
-use crate::{Host, Server, State, layer1_config::read_all};
+use crate::{Host, Server, State};
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -42,8 +42,7 @@ pub(super) async fn list(host: &Host, json: bool) -> Result<()> {
         return Ok(());
     }
     print(lay_out(&rows));
-    let Some(setup) = servers.first().map(|server| server.setup()) else { return Ok(()) };
-    for loser in read_all(setup)?.iter().filter(|it| servers.iter().all(|s| s.entry() != *it)) {
+    for loser in host.hidden() {
         let why = if loser.trusted { "is hidden" } else { "is hidden, and not trusted" };
         print(format!(
             "The entry for `{}` in the {} scope {why}.",

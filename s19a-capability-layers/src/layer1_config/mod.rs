@@ -51,13 +51,14 @@ pub struct Entry {
     pub(crate) oauth: Result<layer5_auth::Settings, String>,
 }
 
-/// One entry for each name. `known` are the entries that are in use already.
+/// Every entry in every scope. `known` are those that are in use already.
 pub(crate) async fn load(setup: &Setup, known: &[&Entry]) -> Result<Vec<Entry>> {
     let mut entries = read_all(setup)?;
     trust::ask_where_it_matters(setup, &mut entries, known).await?;
-    Ok(winners(entries))
+    Ok(entries)
 }
 
+/// One entry for each name, in the order of their scopes.
 pub(crate) fn winners(mut entries: Vec<Entry>) -> Vec<Entry> {
     // Without consent an entry cannot run, and so it must not push aside one that can.
     entries.sort_by_key(|entry| (!entry.trusted, entry.scope));

@@ -10,11 +10,12 @@
 
 use futures_util::{StreamExt, stream::BoxStream};
 use reqwest::Url;
-use rmcp::{
-    RoleClient,
-    model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
-    transport::{Transport, streamable_http_client::StreamableHttpClient},
+use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::transport::streamable_http_client::{
+    StreamableHttpClient, StreamableHttpPostResponse as Posted,
 };
+use rmcp::{RoleClient, transport::Transport};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::{Http, HttpError, http::Headers};
 
@@ -24,6 +25,8 @@ pub(super) struct Sse {
     headers: Headers,
     endpoint: Url,
     events: BoxStream<'static, Result<sse_stream::Sse, sse_stream::Error>>,
+    /// A server that refuses a message may say so in the reply to its POST, and not on the stream.
+    refusals: (UnboundedSender<ServerJsonRpcMessage>, UnboundedReceiver<ServerJsonRpcMessage>),
 }
 
 impl Sse {
@@ -39,7 +42,7 @@ impl Sse {
                     endpoint.origin() == url.origin(),
                     "its endpoint is on another host"
                 );
-                return Ok(Self { http, headers, endpoint, events });
+                return Ok(Self { http, headers, endpoint, events, refusals: unbounded_channel() });
             }
         }
         anyhow::bail!(r#"its stream named no endpoint; try "type": "http""#)
@@ -55,20 +58,25 @@ impl Transport<RoleClient> for Sse {
         message: ClientJsonRpcMessage,
     ) -> impl Future<Output = Result<(), HttpError>> + Send + 'static {
         let (http, headers) = (self.http.clone(), self.headers.clone());
-        let endpoint = self.endpoint.as_str().into();
+        let (endpoint, refusals) = (self.endpoint.as_str().into(), self.refusals.0.clone());
         async move {
             match http.post_message(endpoint, message, None, None, headers).await {
+                Ok(Posted::Json(refusal, _)) => drop(refusals.send(refusal)),
                 // Some servers say "200 OK" in plain text. The answer still comes on the stream.
-                Ok(_) | Err(HttpError::UnexpectedContentType(_)) => Ok(()),
-                Err(error) => Err(error),
+                Ok(_) | Err(HttpError::UnexpectedContentType(_)) => {}
+                Err(error) => return Err(error),
             }
+            Ok(())
         }
     }
 
     /// `None` means that the server has gone, and fails every request that is still waiting.
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
         loop {
-            let event = self.events.next().await?.ok()?;
+            let event = tokio::select! {
+                event = self.events.next() => event?.ok()?,
+                refusal = self.refusals.1.recv() => return refusal,
+            };
             // Other events, such as pings, are not for us. An event with no name is a `message`.
             if let (None | Some("message"), Some(data)) = (event.event.as_deref(), &event.data)
                 && let Ok(message) = serde_json::from_str(data)

@@ -7,6 +7,12 @@ use rmcp::{ServiceError, service::ClientInitializeError, transport::AuthError};
 
 use super::HttpError;
 
+/// `rmcp` makes up these two errors for a call whose session ended under it.
+const SESSION_LOST: [&str; 2] = [
+    "Session expired (HTTP 404)",
+    "streamable HTTP session was re-initialized before the response arrived",
+];
+
 /// Why a request, or a start, came to nothing.
 pub(crate) enum Trouble {
     /// HTTP 401, with its challenge: log in. The request did not run.
@@ -39,6 +45,9 @@ impl Trouble {
             Some(ServiceError::TransportClosed) => Some(Self::Lost("the connection closed".into())),
             Some(ServiceError::TransportSend(sent)) => Self::recognize(sent.error.as_ref())
                 .or_else(|| Some(Self::Lost("the connection closed".into()))),
+            Some(ServiceError::McpError(error)) if SESSION_LOST.contains(&&*error.message) => {
+                Some(Self::Lost("the session ended".into()))
+            }
             Some(ServiceError::McpError(error)) => Some(Self::Other(error.message.to_string())),
             _ => error.downcast_ref().map(Self::over_http),
         }
@@ -65,7 +74,7 @@ impl Trouble {
                 let line = disk::head(text.lines().next().unwrap_or_default(), 200);
                 Self::Other(format!(
                     "{}; check its `url` and `type`",
-                    line.trim_end_matches([':', ' '])
+                    line.trim_end_matches([':', '.', ' '])
                 ))
             }
             HttpError::ServerDoesNotSupportSse => {

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Result, anyhow};
+use futures_util::FutureExt;
 use rmcp::service::Subscription;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
@@ -15,6 +16,9 @@ const STEADY: Duration = Duration::from_secs(30);
 /// How long an HTTP server gets to hear that its session is over.
 const GOODBYE: Duration = Duration::from_secs(2);
 
+/// How long a child that is late gets to be asked what went wrong.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
 impl Server {
     pub(super) async fn supervise(self: Arc<Self>) {
         let _gone = self.gone.clone().drop_guard();
@@ -23,7 +27,9 @@ impl Server {
             match (&now.state, now.state.pause()) {
                 (State::Disabled, _) => return,
                 (State::Pending { wanted: true, .. }, _) => self.live_once(now).await,
-                (_, Some(pause)) => self.unless_over(&now, sleep(pause), Event::Retry).await,
+                (_, Some(pause)) => {
+                    self.apply_when(&now, sleep(pause).map(|()| Event::Retry)).await
+                }
                 _ => now.over.cancelled().await,
             }
         }
@@ -39,16 +45,7 @@ impl Server {
         if !pending.over.is_cancelled() {
             lock(&self.now).client = Some(client.clone());
             self.apply(Event::Opened);
-
-            let connected = self.now();
-            let idle = self.handler.calls.quiet_for(self.setup.idle);
-            let forgive = self.unless_over(&connected, sleep(STEADY), Event::Worked);
-            tokio::join!(self.unless_over(&connected, idle, Event::Idle), forgive, async {
-                let lost = self.until_lost(&client, changes);
-                if let Some(event) = connected.over.run_until_cancelled(lost).await {
-                    self.apply_if_still(&connected, event);
-                }
-            });
+            self.watch(&self.now(), &client, changes).await;
         }
         // The old process is gone before a new one starts, since they may want the same port.
         client.close().await;
@@ -62,7 +59,8 @@ impl Server {
         let late = |_| anyhow!("it was not ready within {limit:?} (--connect-timeout)");
 
         // A child keeps this deadline itself, and can then tell us its last words.
-        let grace = if self.entry.transport() == Some("stdio") { GOODBYE } else { Duration::ZERO };
+        let grace =
+            if self.entry.transport() == Some("stdio") { LAST_WORDS } else { Duration::ZERO };
         let connect = layer2_transport::connect(&self.entry, &self.setup, self.handler.clone());
         let client = timeout_at(deadline + grace, connect).await.map_err(late)??;
 
@@ -78,17 +76,26 @@ impl Server {
         }
     }
 
-    async fn until_lost(&self, client: &Connection, changes: Option<Subscription>) -> Event {
-        tokio::select! {
-            () = closed(client, Duration::from_millis(250)) => Event::Broke(stopped(client).await),
-            trouble = self.follow(client, changes) => trouble.into(),
-        }
+    /// Returns when the server is no longer connected, for whatever reason.
+    async fn watch(&self, now: &Now, client: &Connection, changes: Option<Subscription>) {
+        let lost = async {
+            closed(client, Duration::from_millis(250)).await;
+            Event::Broke(stopped(client).await)
+        };
+        let idle = self.handler.calls.quiet_for(self.setup.idle);
+        tokio::join!(
+            self.apply_when(now, lost),
+            self.apply_when(now, idle.map(|()| Event::Idle)),
+            self.apply_when(now, sleep(STEADY).map(|()| Event::Worked)),
+            self.apply_when(now, self.follow(client, changes).map(Event::from)),
+        );
     }
 
-    /// Applies `event` when `wait` ends, unless the server has moved on by then.
-    async fn unless_over(&self, now: &Now, wait: impl Future<Output = ()>, event: Event) {
-        now.over.run_until_cancelled(wait).await;
-        self.apply_if_still(now, event);
+    /// Waits for an event and applies it, unless the server moves on first.
+    async fn apply_when(&self, now: &Now, event: impl Future<Output = Event>) {
+        if let Some(event) = now.over.run_until_cancelled(event).await {
+            self.apply_if_still(now, event);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The person at the keyboard, if there is one. Forms and logins both need them.
 
-use std::process::Stdio;
+use std::{io::Write, process::Stdio};
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -33,7 +33,9 @@ impl User for Keyboard {
     }
 
     async fn open(&self, page: &Url) -> Result<()> {
-        terminal::note(format!("Open this page, if your browser does not:\n{page}"));
+        terminal::note("Open this page, if your browser does not:");
+        // A note would be wrapped, and could then not be copied. A `Url` holds no escape codes.
+        let _ = writeln!(std::io::stderr(), "{page}");
         let mut browser = match std::env::var_os("BROWSER").filter(|name| !name.is_empty()) {
             Some(name) => tokio::process::Command::new(name),
             None if terminal::can_ask() => system_browser(),

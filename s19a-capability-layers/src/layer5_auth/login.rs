@@ -17,10 +17,13 @@ use crate::{User, layer2_transport::is_loopback};
 
 impl Account {
     /// Logs in. `challenge` is the `WWW-Authenticate` header of the refusal, if there was one.
-    pub(super) async fn log_in(&self, challenge: Option<&str>, user: &dyn User) -> Result<()> {
+    pub(super) async fn log_in(&self, challenge: Option<String>, user: &dyn User) -> Result<()> {
         // 1. The server says who issues its tokens, and the issuer says where its pages are.
-        let mut oauth = self.oauth().await?;
-        let issuer = oauth.resolve_metadata_from_challenge(challenge).await?.metadata;
+        let (mut oauth, old) = (self.oauth().await?, self.tokens.get()?);
+        let challenge = challenge.or_else(|| old.as_ref()?.challenge.clone());
+        let found = oauth.resolve_metadata_from_challenge(challenge.as_deref()).await?;
+        ensure!(challenge.is_some() || found.source.is_discovered(), "it asks for no login");
+        let issuer = found.metadata;
         for url in [self.url.as_str(), &issuer.authorization_endpoint, &issuer.token_endpoint] {
             ensure_private(url)?;
         }
@@ -29,8 +32,7 @@ impl Account {
         // 2. Ask for what the server wants now, without giving up what it wanted before.
         let mut scopes = BTreeSet::from_iter(oauth.select_initial_scopes(&[]).await);
         scopes.extend(self.settings.scopes.iter().cloned());
-        if let Some(old) = self.tokens.get()?.filter(|old| old.credentials.issuer == issuer.issuer)
-        {
+        if let Some(old) = old.filter(|old| old.is_from(&issuer)) {
             scopes.extend(old.credentials.granted_scopes.into_iter().chain(old.wanted_scopes));
         }
         let scopes: Vec<&str> = scopes.iter().map(String::as_str).collect();
@@ -61,7 +63,8 @@ impl Account {
         oauth.exchange_code_for_token_with_issuer(code, &state, sender).await?;
         let credentials = issued.load().await?.context("the issuer gave no token")?;
         let (client_secret, wanted_scopes) = (client.client_secret, BTreeSet::new());
-        self.tokens.replace(|_| Some(Login { credentials, client_secret, wanted_scopes }))
+        self.tokens
+            .replace(|_| Some(Login { credentials, client_secret, challenge, wanted_scopes }))
     }
 
     /// Three ways to have a client id, in the order that the specification prefers them.

@@ -55,13 +55,16 @@ impl Account {
         // A broken token file must not cost us the servers that need no login.
         let login = self.tokens.get().inspect_err(|error| terminal::warn(format!("{error:#}")));
         if let Some(login) = login.ok().flatten().filter(|_| !self.has_key) {
-            oauth.set_credential_store(self.tokens.clone());
-            // This asks the server who its issuer is. If that has changed, the tokens are dropped.
-            if oauth.initialize_from_store().await? {
+            // A server may have moved to another issuer, which must never see the old one's tokens.
+            let found = oauth.resolve_metadata_from_challenge(login.challenge.as_deref()).await;
+            let issuer = found.context("cannot find the issuer of its tokens")?.metadata;
+            if login.is_from(&issuer) {
                 let mut client =
                     OAuthClientConfig::new(login.credentials.client_id, self.url.as_str());
                 client.client_secret = login.client_secret;
+                oauth.set_metadata(issuer);
                 oauth.configure_client(client)?;
+                oauth.set_credential_store(self.tokens.clone());
             }
         }
         Ok(AuthClient::new(http_client(&self.url)?, oauth))

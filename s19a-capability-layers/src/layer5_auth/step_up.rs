@@ -34,7 +34,7 @@ impl Server {
         let (account, failed) = (self.account()?, || format!("cannot log in to `{}`", self.name()));
         ensure!(!account.has_key, "{}: remove the `Authorization` header from its entry", failed());
         for _ in 0..ROUNDS {
-            let login = account.log_in(challenge.as_deref(), &*self.setup().user);
+            let login = account.log_in(challenge.take(), &*self.setup().user);
             login.await.with_context(failed)?;
             self.apply(Event::Reset);
             match self.start().await {

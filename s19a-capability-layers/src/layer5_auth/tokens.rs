@@ -14,6 +14,7 @@ use anyhow::Result;
 use async_trait::async_trait;
 use config::Store;
 use reqwest::Url;
+use rmcp::transport::auth::AuthorizationMetadata;
 use rmcp::transport::{AuthError, CredentialRefreshGuard, CredentialStore, StoredCredentials};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,8 @@ pub(super) struct Login {
     pub(super) credentials: StoredCredentials,
     /// Some issuers want this with every refresh, and `rmcp` does not store it.
     pub(super) client_secret: Option<String>,
+    /// The refusal that led to it. For some servers, that is the only way to find the issuer again.
+    pub(super) challenge: Option<String>,
     /// Scopes that the server has asked for since. The next login adds them.
     #[serde(default)]
     pub(super) wanted_scopes: BTreeSet<String>,
@@ -73,6 +76,11 @@ impl Tokens {
 }
 
 impl Login {
+    pub(super) fn is_from(&self, issuer: &AuthorizationMetadata) -> bool {
+        self.credentials.issuer.as_ref()
+            == Some(issuer.issuer.as_ref().unwrap_or(&issuer.token_endpoint))
+    }
+
     /// No code of ours prints a token, but a server may send one back in an error.
     fn keep_secret(&self) {
         let issued = serde_json::to_value(&self.credentials.token_response).unwrap_or_default();

@@ -8,13 +8,14 @@ use s02_tools::native_tools;
 use s07_permissions::Policy;
 use s19_mcp::{Client, Router};
 
-use crate::layer1_config::{self, own_file};
+use crate::layer1_config::{self, own_file, winners};
 use crate::{Entry, Event, Scope, Server, Setup};
 
 /// The servers, and the router that their tools are in. Put a gate in front of that router.
 pub struct Host {
     setup: Arc<Setup>,
     servers: Mutex<Vec<Arc<Server>>>,
+    hidden: Mutex<Vec<Entry>>,
     router: Arc<Router>,
 }
 
@@ -34,7 +35,8 @@ impl Host {
     /// Reads the config. Starts nothing.
     pub async fn new(setup: Setup) -> Result<Self> {
         let router = Arc::new(Router::new(native_tools(&setup.workspace), Vec::new()).await);
-        let host = Self { setup: Arc::new(setup), servers: Mutex::default(), router };
+        let (servers, hidden) = Default::default();
+        let host = Self { setup: Arc::new(setup), servers, hidden, router };
         host.read_config().await?;
         Ok(host)
     }
@@ -67,7 +69,10 @@ impl Host {
     async fn read_config(&self) -> Result<Reloaded> {
         let mut old = self.servers();
         let known: Vec<&Entry> = old.iter().map(|server| server.entry()).collect();
-        let entries = layer1_config::load(&self.setup, &known).await?;
+        let mut hidden = layer1_config::load(&self.setup, &known).await?;
+        let entries = winners(hidden.clone());
+        hidden.retain(|entry| !entries.contains(entry));
+        *self.hidden.lock().expect("never held over a panic") = hidden;
 
         let (mut servers, mut reloaded) = (Vec::new(), Reloaded::default());
         for entry in entries {
@@ -84,8 +89,7 @@ impl Host {
         reloaded.removed = left.filter(|name| !reloaded.changed.contains(name)).collect();
 
         *self.servers.lock().expect("never held over a panic") = servers;
-        join_all(old.iter().map(|server| server.stop())).await;
-        self.route().await;
+        tokio::join!(self.route(), join_all(old.iter().map(|server| server.stop())));
         Ok(reloaded)
     }
 
@@ -114,6 +118,11 @@ impl Host {
     /// Every server, in the order of their scopes.
     pub fn servers(&self) -> Vec<Arc<Server>> {
         self.servers.lock().expect("never held over a panic").clone()
+    }
+
+    /// The entries that lost to another of the same name.
+    pub(crate) fn hidden(&self) -> Vec<Entry> {
+        self.hidden.lock().expect("never held over a panic").clone()
     }
 
     /// The server of this name.

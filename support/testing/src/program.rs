@@ -93,7 +93,11 @@ impl Program {
         let mut child = self.command(args).spawn().expect("the binary starts");
         // A program that fails early never reads its input, and its output says why.
         let _ = child.stdin.take().expect("stdin is piped").write_all(input.as_bytes());
-        let output = child.wait_with_output().expect("the binary ends");
+        self.ran(args, child.wait_with_output().expect("the binary ends"))
+    }
+
+    /// The `Ran` of a [`Program::command`] that the test has run itself.
+    pub fn ran(&self, args: &[&str], output: std::process::Output) -> Ran {
         let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
         Ran {
             code: output.status.code().unwrap_or(-1),
