@@ -2,5 +2,6 @@
 
 mod binary;
 mod exercises;
+mod the_grid;
 mod the_loop;
 mod the_tool;
