@@ -1,4 +1,4 @@
-use std::{collections::BTreeSet, fs, thread, time::Duration};
+use std::{collections::BTreeSet, fs, io::Write, thread, time::Duration};
 
 use serde_json::{Value, json};
 use testing::Program;
@@ -143,6 +143,29 @@ fn processes_that_share_a_conversation_take_turns_in_it() {
     let events = Caller::start(&program, &[]).events();
     let kinds: Vec<_> = events.iter().map(|event| event["type"].as_str().unwrap()).collect();
     assert_eq!(kinds, ["user", "assistant", "results", "assistant", "turn_ended"].repeat(30));
+}
+
+#[test]
+fn a_process_waits_for_the_journal_and_sees_what_was_written_meanwhile() {
+    let program = scripted(json!([{"say": "Hello."}]));
+    let mut caller = Caller::start(&program, &[]);
+    caller.call("events_poll", json!({}));
+
+    // The test plays another process, in the middle of its own write.
+    let lock = fs::File::open(journal(&program).with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    let line = r#"{"version":1,"conversation":"theirs","event":{"message":{"user":"First."}}}"#;
+    let mut file = fs::File::options().append(true).open(journal(&program)).unwrap();
+    write!(file, "{}", &line[..20]).unwrap();
+    let say = json!({"conversation": "ours", "text": "Second."});
+    caller.begin("tools/call", json!({"name": "messages_send", "arguments": say}));
+    thread::sleep(Duration::from_millis(500)); // Time enough to do harm, if it ignored the lock.
+    writeln!(file, "{}", &line[20..]).unwrap();
+    lock.unlock().unwrap();
+
+    caller.next_reply();
+    assert_eq!(caller.messages("theirs")[0]["text"], "First.");
+    assert_eq!(caller.messages("ours")[0]["text"], "Second.");
 }
 
 #[test]
