@@ -69,6 +69,7 @@ impl Server {
             }
         };
         self.apply_if_still(&now, event);
+        self.expect_notices();
         outcome
     }
 

@@ -7,7 +7,7 @@ use std::{future::pending, sync::Arc, time::Duration};
 use anyhow::Result;
 use models::ToolSpec;
 use rmcp::{model::SubscriptionFilter, service::Subscription};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::{Event, Server, lock};
 use crate::{
@@ -17,15 +17,24 @@ use crate::{
 
 const RESUBSCRIBE_PAUSE: Duration = Duration::from_secs(1);
 
+/// Over Streamable HTTP a notice has a stream of its own, so the result of the call that changed
+/// the list can overtake it. It gets this long to catch up.
+const CATCH_UP: Duration = Duration::from_millis(25);
+
 #[derive(Default)]
 pub(super) struct ToolList {
     tools: Arc<[ToolSpec]>,
     expires: Option<Instant>,
+    notices_due: Option<Instant>,
 }
 
 impl Server {
     /// The tools as they are now or, if the server cannot say, as they last were. Starts nothing.
     pub async fn tools(&self) -> Arc<[ToolSpec]> {
+        let due = lock(&self.tools).notices_due.take();
+        if let Some(due) = due {
+            sleep_until(due).await;
+        }
         let now = self.now();
         if let Some(client) = now.client.as_ref().filter(|client| self.is_stale(client)) {
             match timeout(self.setup.timeouts.connect, self.fetch_tools(client)).await {
@@ -43,6 +52,13 @@ impl Server {
             }
         }
         lock(&self.tools).tools.clone()
+    }
+
+    /// A call has just ended, and may have changed the list.
+    pub(super) fn expect_notices(&self) {
+        if self.entry.transport() == Some("http") {
+            lock(&self.tools).notices_due = Some(Instant::now() + CATCH_UP);
+        }
     }
 
     fn is_stale(&self, client: &Connection) -> bool {

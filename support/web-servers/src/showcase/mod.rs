@@ -44,6 +44,8 @@ struct Memory {
     sessions: Mutex<Vec<Peer<RoleServer>>>,
     /// And in the new: those who asked to.
     subscriptions: Mutex<Vec<SubscriptionSink>>,
+    /// `rmcp` tells a client that it is subscribed a moment before it tells us.
+    joining: watch::Sender<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -98,6 +100,8 @@ impl Showcase {
         for session in self.memory.sessions.lock().await.iter() {
             session.notify_tool_list_changed().await.ok();
         }
+        let mut joining = self.memory.joining.subscribe();
+        let _ = tokio::time::timeout(Duration::from_secs(1), joining.wait_for(|n| *n == 0)).await;
         for subscription in self.memory.subscriptions.lock().await.iter() {
             subscription.notify_tool_list_changed().await.ok();
         }
@@ -126,12 +130,14 @@ impl ServerHandler for Showcase {
     }
 
     fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        self.memory.joining.send_modify(|n| *n += 1);
         Some(SubscriptionFilter::builder().tools_list_changed().build())
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
         let sink = context.sink();
         self.memory.subscriptions.lock().await.push(sink.clone());
+        self.memory.joining.send_modify(|n| *n = n.saturating_sub(1));
         context.cancelled().await;
         // Two clients may use the same request id, so a subscription is known by its address.
         let other = |other: &SubscriptionSink| !std::ptr::eq(other.accepted(), sink.accepted());
