@@ -35,6 +35,15 @@ pub struct Call {
 }
 
 impl Command {
+    /// Finds wrong usage at once, for a host whose tools take a while to start.
+    pub fn check(&self, flags: &Flags) -> Result<()> {
+        match self {
+            Self::Talk(_) => flags.model().map(drop),
+            Self::Call(call) => call.arguments().map(drop),
+            Self::Tools { .. } => Ok(()),
+        }
+    }
+
     /// Runs the command over `tools`.
     pub async fn run(self, flags: &Flags, tools: impl Dispatch + 'static) -> Result<()> {
         match self {
@@ -62,9 +71,7 @@ impl Call {
 
     /// Makes the call just as the loop would, through a `Batch`.
     pub async fn run(&self, tools: impl Dispatch) -> Result<Output> {
-        let arguments: Value = serde_json::from_str(&self.arguments)
-            .context(r#"the arguments are not JSON; write them like '{"path": "notes.txt"}'"#)
-            .map_err(terminal::usage)?;
+        let arguments = self.arguments()?;
         let calls = [ToolCall { id: "call_1".into(), name: self.name.clone(), arguments }];
 
         let turn = Turn::begin();
@@ -72,6 +79,12 @@ impl Call {
         let output = Batch::new(tools).run(&calls, turn.stop()).await.remove(0).output;
         terminal::report(Event::Result { call: &calls[0], output: &output });
         Ok(output)
+    }
+
+    fn arguments(&self) -> Result<Value> {
+        serde_json::from_str(&self.arguments)
+            .context(r#"the arguments are not JSON; write them like '{"path": "notes.txt"}'"#)
+            .map_err(terminal::usage)
     }
 }
 

@@ -14,7 +14,7 @@
 //! - `native/`: the four tools.
 //! - `commands.rs`: `tools` and `call`.
 //!
-//! The hard edges are `arguments.rs`, `cap.rs` and `native/line_endings.rs`.
+//! The hard edges are `arguments.rs`, `cap.rs`, `secrets.rs` and `native/line_endings.rs`.
 
 pub mod arguments;
 mod batch;
@@ -24,6 +24,7 @@ mod dispatch;
 mod effect;
 mod native;
 mod pool;
+mod secrets;
 mod tool;
 
 pub use batch::Batch;

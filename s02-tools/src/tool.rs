@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Effect, arguments, cap::cap};
+use crate::{Effect, arguments, cap::cap, secrets::masked};
 
 /// Something that a model can ask the host to do.
 #[async_trait]
@@ -67,7 +67,7 @@ impl AnyTool {
 
     pub(crate) async fn run(&self, arguments: &Value) -> Output {
         let outcome = self.inner.run(arguments).await;
-        cap(outcome.unwrap_or_else(|error| Output::error(format!("{error:#}"))))
+        cap(masked(outcome.unwrap_or_else(|error| Output::error(format!("{error:#}")))))
     }
 }
 

@@ -51,7 +51,10 @@ fn main() -> ExitCode {
             None => demo::run(&current_exe()?).await,
             Some(Command::Payoff) => grid::run(&current_exe()?).await,
             Some(Command::Serve(server)) => server.serve(&flags.agent.workspace()?).await,
-            Some(Command::Use(command)) => host(command, &flags).await,
+            Some(Command::Use(command)) => {
+                command.check(&flags.agent)?;
+                host(command, &flags).await
+            }
         }
     })
 }

@@ -23,6 +23,10 @@ impl Registry {
         let mut clients = Vec::new();
         for (entry, outcome) in entries.iter().zip(started) {
             match outcome {
+                Ok(client) if client.tools().await.is_empty() => {
+                    terminal::warn(format!("server `{}` offers no tools", entry.name));
+                    clients.push(Arc::new(client));
+                }
                 Ok(client) => clients.push(Arc::new(client)),
                 Err(why) => terminal::warn(format!("server `{}` is left out: {why:#}", entry.name)),
             }

@@ -41,6 +41,7 @@ impl Tool for WriteFile {
 
     async fn run(&self, Args { path, content }: Args) -> Result<Output> {
         ensure!(!path.ends_with(std::path::is_separator), "{path} names a folder, not a file");
+        ensure!(!path.starts_with("~/"), "only a shell knows what ~ means; write the path in full");
         let file = self.0.resolve(&path)?;
         let failed = || format!("cannot write {path}");
 

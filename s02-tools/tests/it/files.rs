@@ -65,3 +65,22 @@ async fn a_write_makes_folders_but_only_inside_the_workspace() {
     let calls = [write("new/deep/a.txt"), read, write("new"), write("other/"), write("../a.txt")];
     assert_snapshot!(Project::new(&[]).transcript(&calls).await);
 }
+
+#[tokio::test]
+async fn one_damaged_byte_does_not_change_a_files_encoding() {
+    let damaged = ["é ok\né ok\n".as_bytes(), b"\xff"].concat();
+    assert_eq!(changed(&damaged, "write_file", json!({"content": "é"})).await, "é".as_bytes());
+
+    let project = Project::new(&[]);
+    fs::write(project.scratch.path().join("a.txt"), &damaged).unwrap();
+    let edit = json!({"path": "a.txt", "old_text": "ok\né", "new_text": "è"});
+    assert!(project.run("edit_file", edit).await.text().contains("byte at offset 12"));
+}
+
+#[tokio::test]
+async fn a_tilde_does_not_become_a_folder() {
+    let project = Project::new(&[]);
+    let output = project.run("write_file", json!({"path": "~/a.txt", "content": ""})).await;
+    assert_eq!(output.status, Status::Error);
+    assert!(!project.scratch.path().join("~").exists());
+}

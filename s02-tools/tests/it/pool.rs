@@ -104,3 +104,10 @@ async fn many_small_pieces_share_the_one_cap() {
 async fn no_output_is_still_something() {
     assert_eq!(through_the_pool(Output::ok("")).await, Output::ok("[No output.]"));
 }
+
+#[tokio::test]
+async fn a_failure_does_not_hand_a_secret_to_the_model() {
+    terminal::keep_secret("tok-0123456789");
+    let output = through_the_pool(Output::error("401 for tok-0123456789")).await;
+    assert_eq!(output, Output::error("401 for [secret]"));
+}

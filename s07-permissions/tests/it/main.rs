@@ -9,6 +9,7 @@ mod paths;
 mod real_bash;
 mod settings;
 mod shell_lines;
+mod spellings;
 mod tool_names;
 
 use models::ToolCall;

@@ -4,7 +4,7 @@ mod parts;
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use models::{Output, Status, ToolSpec};
 use rmcp::model::{CallToolRequestParams, ClientConfig, Implementation, JsonObject};
@@ -66,9 +66,10 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
         let offers_tools =
             self.service.peer_info().is_some_and(|it| it.capabilities.tools.is_some());
         while offers_tools && let Some(request) = pages.next_request() {
-            pages.add(
-                self.service.list_tools(Some(request)).await.context("cannot list its tools")?,
-            );
+            match self.service.list_tools(Some(request)).await {
+                Ok(page) => pages.add(page),
+                Err(error) => pages.failed(error)?,
+            }
         }
         Ok(pages.finish())
     }

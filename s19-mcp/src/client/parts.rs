@@ -61,7 +61,8 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
         let name = &self.name;
         terminal::mask(&match error {
             ServiceError::McpError(error) => {
-                format!("server `{name}` failed the call: {}", error.message)
+                let data = error.data.as_ref().map(|data| format!(" ({data})")).unwrap_or_default();
+                format!("server `{name}` failed the call: {}{data}", error.message)
             }
             ServiceError::TransportClosed | ServiceError::TransportSend(_)
                 if self.child.is_some() =>

@@ -7,16 +7,16 @@ use config::{Consent, ServerEntry};
 /// and is stored in `AGENT_HOME`, where the repository cannot write it for itself.
 pub async fn agreed_to(entry: &ServerEntry) -> Result<bool> {
     let consent = Consent::open(&config::home()?)?;
-    if consent.has(&entry.file, &entry.name, &entry.written) {
+    if consent.has(&entry.file, &entry.name, &entry.terms()) {
         return Ok(true);
     }
 
     let (name, file) = (&entry.name, entry.file.display());
     let question = format!("{file} wants to start the server `{name}`. It will run as you.");
     let choices = [('y', "yes, this once"), ('a', "always, until it changes"), ('n', "no")];
-    match terminal::choose(&question, &terminal::pretty_json(&entry.written), &choices).await {
+    match terminal::choose(&question, &terminal::pretty_json(&entry.terms()), &choices).await {
         Some('y') => Ok(true),
-        Some('a') => consent.give(&entry.file, name, &entry.written).map(|()| true),
+        Some('a') => consent.give(&entry.file, name, &entry.terms()).map(|()| true),
         Some(_) => Ok(false),
         None => {
             terminal::warn(format!(

@@ -100,11 +100,12 @@ fn no_way_out_leaves_a_server_running() {
     let ways_out = [
         (&["tools"][..], "", None, 0),
         (&["call", "no_such_tool"], "", None, 1),
-        (&["ask", "with no model"], "", None, 2),
+        (&["ask", " ", "--model", "you"], "", None, 2),
         (hang, "--hang", Some("INT"), 130),
         (hang, "", Some("INT"), 130),
         (hang, "", Some("TERM"), 130),
         (hang, "", Some("HUP"), 130),
+        (hang, "", Some("QUIT"), 130),
     ];
     for (args, switch, sent, code) in ways_out {
         let script =

@@ -101,8 +101,8 @@ async fn a_whole_command_line_in_command_is_explained() {
 
 #[tokio::test]
 async fn servers_with_bad_manners_still_work() {
-    // The last one takes the 10 s after which the probe for the new era gives up.
-    for server in ["faulty --babble", "faulty --fragile", "faulty --late"] {
+    // `--late` takes the 10 s after which the probe for the new era gives up.
+    for server in ["faulty --babble", "faulty --fragile", "faulty --late", "faulty --bad-cursor"] {
         let output =
             connect("s", server).await.call_tool("echo", object(json!({"text": "hi"}))).await;
         assert_eq!(output.text(), "hi", "{server}");

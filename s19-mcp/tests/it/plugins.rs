@@ -107,3 +107,15 @@ fn a_write_to_a_named_config_always_asks() {
     ]);
     assert!(ran.stdout.contains("denied"), "{ran}");
 }
+
+#[test]
+fn consent_covers_the_default_of_an_input() {
+    let terms = |default| {
+        let inputs = serde_json::json!([{"id": "c", "default": default}]);
+        let file =
+            format!(r#"{{"inputs": {inputs}, "servers": {{"a": {{"command": "${{input:c}}"}}}}}}"#);
+        let document = config::Document::parse("mcp.json".as_ref(), &file).unwrap();
+        document.servers(&variables(".".as_ref(), "exe".as_ref())).unwrap()[0].terms().to_string()
+    };
+    assert!(terms("first").contains("first") && terms("second").contains("second"));
+}

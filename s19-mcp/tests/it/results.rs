@@ -68,6 +68,8 @@ async fn empty_and_malformed_results_are_answered_at_once() {
         json!({"resultType": "complete", "content": [{"type": "text"}, text("kept")]}),
         json!({"content": "just a string"}),
         json!({"content": [{"type": "text", "text": 42}]}),
+        json!({"content": null}),
+        json!({"isError": 1, "content": [text("no")]}),
         json!({}),
         json!(null),
         json!([1, 2]),

@@ -171,7 +171,7 @@ fn set_trust(setup: &Setup, name: Option<&str>, trusted: bool) -> Result<()> {
     }
     for entry in &entries {
         trust::set(setup, entry, trusted)?;
-        let (name, written) = (&entry.config.name, terminal::pretty_json(&entry.config.written));
+        let (name, written) = (&entry.config.name, terminal::pretty_json(&entry.config.terms()));
         print(match trusted {
             true => format!("Trusted `{name}`, for as long as its entry is this:\n{written}"),
             false => format!("`{name}` is no longer trusted."),

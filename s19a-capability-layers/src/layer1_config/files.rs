@@ -34,7 +34,7 @@ pub(crate) fn read_all(setup: &Setup) -> Result<Vec<Entry>> {
     let mut add = |scope, found: bool, configs: Vec<ServerEntry>| {
         for config in configs {
             config.secrets.iter().for_each(|secret| terminal::keep_secret(secret));
-            let trusted = !found || consent.has(&config.file, &config.name, &config.written);
+            let trusted = !found || consent.has(&config.file, &config.name, &config.terms());
             let oauth = Settings::of(&config, &variables).map_err(|why| why.to_string());
             entries.push(Entry { config, scope, trusted, found, oauth });
         }

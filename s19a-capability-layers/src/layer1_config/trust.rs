@@ -33,7 +33,7 @@ pub(super) async fn ask_where_it_matters(
 pub(crate) fn set(setup: &Setup, entry: &Entry, trusted: bool) -> Result<()> {
     let (consent, config) = (Consent::open(&setup.home)?, &entry.config);
     match trusted {
-        true => consent.give(&config.file, &config.name, &config.written),
+        true => consent.give(&config.file, &config.name, &config.terms()),
         false => consent.revoke(&config.file, &config.name),
     }
 }

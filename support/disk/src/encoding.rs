@@ -100,12 +100,23 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding)> {
     }
     match String::from_utf8(bytes) {
         Ok(text) => Ok((text, encoding)),
-        Err(error) if encoding == Encoding::Utf8Bom => {
+        Err(error) if encoding == Encoding::Utf8Bom || is_mostly_utf8(error.as_bytes()) => {
             let offset = error.utf8_error().valid_up_to() + encoding.bom().len();
-            Err(anyhow!("it is marked as UTF-8, but the byte at offset {offset} is not UTF-8"))
+            let kind = if encoding == Encoding::Utf8Bom { "marked as" } else { "mostly" };
+            Err(anyhow!("it is {kind} UTF-8, but the byte at offset {offset} is not UTF-8"))
         }
         Err(error) => Ok((decode_windows_1252(error.as_bytes()), Encoding::Windows1252)),
     }
+}
+
+/// A damaged UTF-8 file must not be taken for an old one, or what is added would not match the rest.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let (mut good, mut bad) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        good += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        bad += chunk.invalid().len();
+    }
+    good >= bad
 }
 
 pub(crate) fn decode_windows_1252(bytes: &[u8]) -> String {

@@ -15,7 +15,7 @@ use crate::tool_names::{self, ToolName};
 
 /// Other hosts' tools. Settings that are shared with those hosts have rules for them.
 const NOT_OURS: &str = "Agent Glob Grep LS NotebookEdit NotebookRead PowerShell Skill SlashCommand \
-    Task WebFetch WebSearch";
+    Task TodoWrite WebFetch WebSearch";
 
 /// One permission rule. Its paths are relative to `root`, the workspace, except that a single
 /// leading `/` means `source`, the folder that the rule came from.
@@ -67,6 +67,16 @@ impl Rule {
 
     /// What to tell the user, if this rule can never match and is no other host's either.
     pub fn warning(&self) -> Option<String> {
+        let name = self.label.split(' ').next().unwrap_or_default();
+        let is_known = NOT_OURS.split(' ').any(|tool| tool == name) || name.contains('*');
+        if matches!(self.scope, Scope::Everything)
+            && name.starts_with(char::is_uppercase)
+            && !is_known
+        {
+            return Some(format!(
+                "The rule {self} fits only a tool of that very name. Did you mean Bash, Read or Edit?"
+            ));
+        }
         let advice = "Only Bash, Read, Edit and the native tools take a pattern.";
         matches!(self.scope, Scope::Misspelt)
             .then(|| format!("The rule {self} does nothing. {advice}"))

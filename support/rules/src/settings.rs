@@ -47,6 +47,14 @@ impl Settings {
         if !permissions.is_object() {
             bail!(file.error(&["permissions"], r#"expected an object, such as {"deny": []}"#));
         }
+        let near = |key: &str, right: &str| {
+            key != right && key.trim().to_lowercase().starts_with(&right[..3])
+        };
+        for key in permissions.as_object().into_iter().flat_map(Map::keys) {
+            if let Some(right) = ["deny", "ask"].into_iter().find(|right| near(key, right)) {
+                bail!(file.error(&["permissions", key], format!(r#"spell this key "{right}""#)));
+            }
+        }
         let path = std::path::absolute(file.path())?;
         let source = path.ancestors().skip(1).find(|folder| !is_settings_folder(folder));
         let source = disk::real_path(source.unwrap_or(&path))?;

@@ -24,6 +24,9 @@ pub struct Switches {
     /// Always give the same page of tools, and the same cursor
     #[arg(long)]
     same_cursor: bool,
+    /// Give a cursor, and then refuse it
+    #[arg(long)]
+    bad_cursor: bool,
     /// Also list tools with awkward names and broken schemas
     #[arg(long)]
     odd_tools: bool,
@@ -111,6 +114,9 @@ impl Faulty<'_> {
                 "ttlMs": 0,
                 "cacheScope": "private",
             }),
+            "tools/list" if self.switches.bad_cursor && !params["cursor"].is_null() => {
+                return error(-32602, "Invalid cursor");
+            }
             "tools/list" => self.list(params["cursor"].as_str().and_then(|c| c.parse().ok())),
             "tools/call" if params["name"] == "hang" => return Ok(()),
             "tools/call" => {
@@ -134,7 +140,7 @@ impl Faulty<'_> {
         let numbers = (0..self.switches.tools).skip(page * 100).take(100);
         tools.extend(numbers.map(|number| tool(&format!("tool_{number}"), "Gives its own name.")));
 
-        if self.switches.same_cursor {
+        if self.switches.same_cursor || self.switches.bad_cursor {
             json!({"tools": tools, "nextCursor": "0"})
         } else if self.switches.paginate || (page + 1) * 100 < self.switches.tools {
             json!({"tools": tools, "nextCursor": (page + 1).to_string()})

@@ -87,6 +87,9 @@ impl Reader<'_> {
 
     /// `${name}`, `${#name}`, or a default, a trim or a replacement made of plain text.
     fn braces(&mut self, start: usize) {
+        if self.eat("PIPESTATUS[0]}") || self.eat("PIPESTATUS[1]}") {
+            return;
+        }
         let is_plain = |c: char| !"{}()[]<>'\"`\\\n".contains(c);
         let inside = self.rest().split(|c| !is_plain(c)).next().unwrap_or_default();
         let name = inside.strip_prefix('#').unwrap_or(inside);

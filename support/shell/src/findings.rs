@@ -1,6 +1,6 @@
 //! Collects what is found in a line and in the scripts inside it, within limits.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, ffi::OsString, path::PathBuf};
 
 use crate::line::{File, Line};
 use crate::{grammar, reader};
@@ -23,7 +23,7 @@ pub fn read(text: &str) -> Line {
     } else {
         found.script(text);
     }
-    found.finish()
+    found.finish(text)
 }
 
 #[derive(Default)]
@@ -31,6 +31,10 @@ pub(crate) struct Findings {
     pub(crate) line: Line,
     /// A command that may change where a relative path leads, such as `cd`.
     pub(crate) moved_by: Option<String>,
+    /// The first `cd`, if it names its folder plainly.
+    pub(crate) plain_cd: Option<String>,
+    /// The names that `cp` and `mv` were given.
+    pub(crate) placed: HashSet<OsString>,
     /// Where the `cd` commands so far lead, if all of them run.
     pub(crate) folder: PathBuf,
     pub(crate) makes_links: bool,
@@ -92,15 +96,29 @@ impl Findings {
     }
 
     /// Order is ignored here: in a loop, a later command also runs before an earlier one.
-    fn finish(mut self) -> Line {
-        let mut redirects = self.line.files.iter().filter(|file| file.is_redirect).peekable();
-        let any = redirects.peek().is_some();
-        let relative = redirects.any(|file| file.path.is_relative());
-        if let Some(command) = self.moved_by.take().filter(|_| relative) {
+    fn finish(mut self, text: &str) -> Line {
+        let redirects: Vec<_> =
+            self.line.files.iter().filter(|file| file.is_redirect).cloned().collect();
+        let mut relative: Vec<_> =
+            redirects.iter().filter(|file| file.path.is_relative()).cloned().collect();
+
+        // In a loop, one `cd` can run many times. With CDPATH, it can lead anywhere.
+        let may_stray =
+            text.split(|c: char| !c.is_alphanumeric()).any(|word| word == "do" || word == "CDPATH");
+        let plain_cd = self.plain_cd.take();
+        let moved_by = self.moved_by.take().or(plain_cd.clone().filter(|_| may_stray));
+        if let Some(command) = moved_by.filter(|_| !relative.is_empty()) {
             self.doubt_about(&command, "may change where a redirect leads");
+        } else if plain_cd.is_some() {
+            // We cannot tell whether the `cd` ran, so each file is listed in both places.
+            relative.iter_mut().for_each(|file| file.path = self.folder.join(&file.path));
+            relative.iter().for_each(|file| self.file(file.clone()));
         }
-        if self.makes_links && any {
-            self.doubt_about("ln", "may change where a redirect leads");
+
+        let mut names = redirects.iter().chain(&relative).flat_map(|file| &file.path);
+        if self.makes_links && !redirects.is_empty() || names.any(|name| self.placed.contains(name))
+        {
+            self.doubt("a link that is made or moved here may change where a redirect leads");
         }
         self.line
     }

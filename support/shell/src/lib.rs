@@ -14,6 +14,7 @@
 //! - `builtins.rs`, `variables.rs`: ways to change what later commands mean.
 //! - `operands.rs`: the files that `cat`, `tee` and the like are given.
 
+mod arguments;
 mod builtins;
 mod expansion;
 mod findings;

@@ -3,6 +3,7 @@
 
 use std::path::PathBuf;
 
+use crate::arguments::Arguments;
 use crate::findings::Findings;
 use crate::line::{Command, File};
 use crate::reader::is_in;
@@ -21,26 +22,45 @@ const MAX_PATH_BYTES: usize = 4096;
 
 impl Findings {
     pub(crate) fn change_folder(&mut self, command: &Command) {
-        self.moved_by = Some(command.to_string());
-        self.folder.extend(command.arguments().last().and_then(Word::path).iter());
+        let target = command.arguments().last().and_then(Word::path);
+        // One plain `cd` leaves two places to be in. With `..`, bash does not follow links as we do.
+        let is_plain = command.words[command.program].text == "cd"
+            && command.arguments().len() == 1
+            && !command.arguments()[0].text.starts_with('-')
+            && target.as_ref().is_some_and(|path| !path.iter().any(|part| part == ".."))
+            && std::env::var_os("CDPATH").is_none();
+        match is_plain && self.plain_cd.is_none() {
+            true => self.plain_cd = Some(command.to_string()),
+            false => self.moved_by = Some(command.to_string()),
+        }
+        self.folder.extend(target.iter());
         if self.folder.as_os_str().len() > MAX_PATH_BYTES {
             self.folder.clear();
+            self.moved_by = Some(command.to_string());
         }
     }
 
     pub(crate) fn operands(&mut self, name: &str, command: &Command) {
-        let (options, operands): (Vec<&Word>, Vec<&Word>) =
-            command.arguments().iter().partition(|word| word.text.starts_with('-'));
-        let has = |starts: &[&str]| {
-            options.iter().any(|word| starts.iter().any(|start| word.text.starts_with(start)))
-        };
-        let skipped = usize::from(is_in(SEARCHERS, name) && !has(&["-e", "-f"]));
+        let arguments = Arguments::of(command);
+        let operands = &arguments.operands;
+        let has_pattern = arguments.has('e', "--regexp") || arguments.has('f', "--file");
+        let has_pattern = has_pattern || arguments.has('e', "--expression");
+        let skipped = usize::from(is_in(SEARCHERS, name) && !has_pattern);
         let paths: Vec<PathBuf> = operands.iter().skip(skipped).filter_map(|w| w.path()).collect();
 
-        let edits = is_in(WRITERS, name) || name == "sed" && has(&["-i", "-Ei", "--in-place"]);
+        let edits = is_in(WRITERS, name) || name == "sed" && arguments.has('i', "--in-place");
         let reads = is_in(READERS, name) || is_in(SEARCHERS, name);
-        let copies_to = operands.last().filter(|_| is_in(COPIERS, name)).and_then(|w| w.path());
+        let last = || operands.last().and_then(|word| word.path());
+        let copies_to = match name {
+            "sort" => arguments.value('o', "--output"),
+            "uniq" if operands.len() == 2 => last(),
+            _ if is_in(COPIERS, name) => arguments.value('t', "--target-directory").or_else(last),
+            _ => None,
+        };
         let copies_to = copies_to.filter(|path| path.as_os_str().len() <= MAX_PATH_BYTES);
+        if let Some(target) = copies_to.as_ref().filter(|target| !paths.contains(target)) {
+            self.operand(target.clone(), true);
+        }
         for path in paths {
             if let Some(target) = copies_to.as_ref().filter(|target| **target != path) {
                 self.operand(target.join(path.file_name().unwrap_or_default()), true);
@@ -54,6 +74,14 @@ impl Findings {
             }
         }
         self.makes_links |= name == "ln";
+        if name == "cp" || name == "mv" {
+            // They can put a link in a new place, under one of the names that they were given.
+            let whole = |word: &&Word| !word.text.ends_with('.') || word.text == ".";
+            let known = operands.iter().all(|word| word.path().is_some() && whole(word));
+            self.makes_links |= !known || operands.first().is_some_and(|word| word.text == ".");
+            let named = operands.iter().filter_map(|word| word.path()).chain(copies_to);
+            self.placed.extend(named.filter_map(|path| path.file_name().map(Into::into)));
+        }
     }
 
     /// We cannot tell whether an earlier `cd` ran, so the file is listed in both places.

@@ -75,6 +75,7 @@ pub(crate) struct Signals {
     ctrl_c: tokio::signal::unix::Signal,
     terminate: tokio::signal::unix::Signal,
     closed: tokio::signal::unix::Signal,
+    quit: tokio::signal::unix::Signal,
 }
 
 #[cfg(windows)]
@@ -92,6 +93,7 @@ impl Signals {
             ctrl_c: signal(SignalKind::interrupt())?,
             terminate: signal(SignalKind::terminate())?,
             closed: signal(SignalKind::hangup())?,
+            quit: signal(SignalKind::quit())?,
         })
     }
 
@@ -103,7 +105,12 @@ impl Signals {
 
     pub(crate) async fn told_to_stop(&mut self) {
         loop {
+            #[cfg(unix)]
+            let quit = self.quit.recv();
+            #[cfg(windows)]
+            let quit = std::future::pending::<Option<()>>();
             tokio::select! {
+                Some(()) = quit => return,
                 Some(()) = self.ctrl_c.recv() => ctrl_c(),
                 Some(()) = self.terminate.recv() => return,
                 Some(()) = self.closed.recv() => return,

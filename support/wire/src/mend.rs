@@ -16,8 +16,10 @@ pub(crate) fn result(server: &str, result: &mut ServerResult) {
         *result = ServerResult::ListToolsResult(list);
     } else if let Some(content) = raw.get("content") {
         let blocks = content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice);
-        let mut mended = CallToolResult::success(blocks.iter().map(block).collect());
-        mended.is_error = Some(raw["isError"] == true || raw["isError"] == "true");
+        let mut mended = CallToolResult::success(
+            blocks.iter().filter(|raw| !raw.is_null()).map(block).collect(),
+        );
+        mended.is_error = Some(["true", "\"true\"", "1"].contains(&&*raw["isError"].to_string()));
         mended.structured_content = raw.get("structuredContent").cloned();
         *result = ServerResult::CallToolResult(mended);
     }

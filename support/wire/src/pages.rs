@@ -2,14 +2,16 @@
 
 use std::{collections::HashSet, time::Duration};
 
+use anyhow::{Context, Result};
 use indexmap::IndexMap;
 use models::ToolSpec;
+use rmcp::ServiceError;
 use rmcp::model::{ListToolsResult, PaginatedRequestParams};
 use serde_json::Value;
 
 const PAGE_LIMIT: usize = 256;
 const TOOL_LIMIT: usize = 2000;
-const BYTE_LIMIT: usize = 4 * 1024 * 1024;
+const BYTE_LIMIT: usize = 2 * 1024 * 1024;
 const DESCRIPTION_LIMIT: usize = 4096;
 
 /// A server's whole tool list.
@@ -50,7 +52,9 @@ impl<'a> Pages<'a> {
         for tool in page.tools {
             let description =
                 disk::clip(tool.description.as_deref().unwrap_or(""), DESCRIPTION_LIMIT);
-            let input_schema = Value::Object((*tool.input_schema).clone());
+            // Inlining references can make a schema far larger, so that is the size that counts.
+            let sent = Value::Object((*tool.input_schema).clone());
+            let input_schema = models::portable_schema(sent.clone()).unwrap_or(sent);
             self.bytes += tool.name.len() + description.len() + input_schema.to_string().len();
             if self.tools.len() == TOOL_LIMIT {
                 return self.cut(&format!("{TOOL_LIMIT} tools"));
@@ -70,6 +74,18 @@ impl<'a> Pages<'a> {
             self.cut(&format!("{} MiB", BYTE_LIMIT >> 20));
         } else if self.cursors.insert(cursor.clone()) {
             self.next = Some(PaginatedRequestParams::default().with_cursor(Some(cursor)));
+        }
+    }
+
+    /// Takes in a request that failed. A server that refuses its own cursor keeps its earlier pages.
+    pub fn failed(&self, error: ServiceError) -> Result<()> {
+        match error {
+            ServiceError::McpError(error) if !self.cursors.is_empty() => {
+                let why = disk::clip(&error.message, 500);
+                terminal::warn(format!("the tool list of `{}` ends early: {why}", self.server));
+                Ok(())
+            }
+            other => Err(other).context("cannot list its tools"),
         }
     }
 

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use crate::lines::Lines;
 use crate::salvage::{self, Incoming};
 
-/// How much of the end of stderr is kept.
+/// How much of the end of stderr is shown.
 const LOG_BYTES: usize = 2000;
 
 /// How long to wait for the last output of a process that has ended.
@@ -103,7 +103,9 @@ impl Pipe {
             }
             let _ = timeout(GRACE, async { while log.changed().await.is_ok() {} }).await;
         }
-        let log = String::from_utf8_lossy(&log.borrow()).into_owned();
+        // More is kept than is shown: half of a secret could not be recognised and masked.
+        let log = terminal::mask(&String::from_utf8_lossy(&log.borrow()));
+        let log = disk::tail(&log, LOG_BYTES);
         if !log.trim().is_empty() {
             words += "\nThe end of its stderr:";
             words.extend(log.trim().lines().map(|line| format!("\n  {line}")));
@@ -147,12 +149,7 @@ async fn keep_the_end(mut stderr: ChildStderr, log: watch::Sender<Vec<u8>>) {
     while let Ok(length @ 1..) = stderr.read(&mut chunk).await {
         log.send_modify(|log| {
             log.extend_from_slice(&chunk[..length]);
-            if log.len() > LOG_BYTES {
-                // Cut between words: the second half of a secret could not be recognised and masked.
-                let cut = log.len() - LOG_BYTES;
-                let space = log[cut..].iter().position(u8::is_ascii_whitespace);
-                log.drain(..cut + space.unwrap_or(0));
-            }
+            log.drain(..log.len().saturating_sub(8 * LOG_BYTES));
         });
     }
 }

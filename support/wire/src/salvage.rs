@@ -25,7 +25,9 @@ pub(crate) fn error_reply(id: &Value, why: &str) -> Value {
 
 pub(crate) fn read(line: &Line) -> Incoming {
     let text = String::from_utf8_lossy(&line.bytes);
-    let noise = || Incoming::Noise(disk::head(text.trim(), 200).into());
+    let noise = || {
+        Incoming::Noise(disk::head(&terminal::mask(disk::head(text.trim(), 64 * 1024)), 200).into())
+    };
 
     // A byte order mark, or a log message with no newline, may come before the message.
     let Some(json) = text.find('{').map(|start| &text[start..]) else { return noise() };
@@ -37,7 +39,7 @@ pub(crate) fn read(line: &Line) -> Incoming {
         parse(json)
     };
     match parsed {
-        Ok(message) if message.get("jsonrpc").is_some() => Incoming::Message(message),
+        Ok(message) if message.get("jsonrpc").is_some() => Incoming::Message(tidy(message)),
         Ok(_) => noise(),
         Err(why) => {
             reply_id(json).map_or_else(noise, |id| Incoming::Message(error_reply(&id, &why)))
@@ -46,13 +48,40 @@ pub(crate) fn read(line: &Line) -> Incoming {
 }
 
 fn parse(json: &str) -> Result<Value, String> {
-    let parsed = serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_halves(json)));
+    let parsed = first_message(json).or_else(|_| first_message(&mend_halves(json)));
     parsed.map_err(|error| match error.to_string() {
         deep if deep.starts_with("recursion") => {
             "it is over the limit of 128 levels of nesting".into()
         }
         other => other,
     })
+}
+
+/// A log line with no newline of its own may share the line, before the message or after it.
+fn first_message(json: &str) -> serde_json::Result<Value> {
+    let mut values = serde_json::Deserializer::from_str(json).into_iter::<Value>();
+    let is_log = |value: &Value| value.get("jsonrpc").is_none();
+    values.find(|value| !value.as_ref().is_ok_and(is_log)).unwrap_or(Ok(Value::Null))
+}
+
+/// Servers that are written by hand send both `result` and `error`, or an error with no code.
+fn tidy(mut message: Value) -> Value {
+    let Some(fields) = message.as_object_mut() else { return message };
+    match fields.shift_remove("error") {
+        None | Some(Value::Null) => {}
+        Some(error) => {
+            let code = error["code"].as_i64().and_then(|code| i32::try_from(code).ok());
+            let text = error["message"].as_str().or(error.as_str());
+            let text = text.map_or_else(|| error.to_string(), Into::into);
+            let mut whole = json!({"code": code.unwrap_or(-32603), "message": text});
+            if let Some(data) = error.get("data") {
+                whole["data"] = data.clone();
+            }
+            fields.shift_remove("result");
+            fields.insert("error".into(), whole);
+        }
+    }
+    message
 }
 
 /// JavaScript can cut a string in the middle of an emoji, and writes the half as `\ud83d`.
@@ -117,7 +146,9 @@ mod tests {
 
     #[test]
     fn what_stands_around_a_message_is_ignored() {
-        for (before, after) in [("\u{feff}", ""), ("Loading...", ""), ("", "\r")] {
+        for (before, after) in
+            [("\u{feff}", ""), ("Loading...", ""), ("", "\r"), ("{\"log\":1}", "done")]
+        {
             let line = format!(r#"{before}{{"jsonrpc":"2.0","id":7,"result":"hi"}}{after}"#);
             assert_eq!(read_bytes(line), reply("hi"));
         }
@@ -128,6 +159,29 @@ mod tests {
         for line in ["ready", r#"{"level":30,"id":7,"error":"x"}"#, r#"{"id":7,"error": oops"#] {
             assert_eq!(read_bytes(line), Incoming::Noise(line.into()));
         }
+    }
+
+    #[test]
+    fn a_sloppy_reply_keeps_its_meaning() {
+        assert_eq!(
+            read_bytes(r#"{"jsonrpc":"2.0","id":7,"result":"hi","error":null}"#),
+            reply("hi")
+        );
+        let tidy = json!({"jsonrpc": "2.0", "id": 7, "error": {"code": -32603, "message": "down"}});
+        for error in [r#""down""#, r#"{"message":"down"}"#] {
+            let line = format!(r#"{{"jsonrpc":"2.0","id":7,"result":null,"error":{error}}}"#);
+            assert_eq!(read_bytes(line), Incoming::Message(tidy.clone()));
+        }
+    }
+
+    #[test]
+    fn a_secret_is_masked_before_a_line_is_cut_short() {
+        terminal::keep_secret("tok-0123456789abcdefghij");
+        let Incoming::Noise(noise) = read_bytes("x".repeat(185) + "tok-0123456789abcdefghij")
+        else {
+            panic!("it is no message")
+        };
+        assert!(noise.ends_with("x[secret]"), "{noise}");
     }
 
     #[test]

@@ -63,7 +63,7 @@ impl Child {
     /// How the process ended, if it has, and the end of its stderr, with secrets masked.
     pub async fn last_words(&self) -> String {
         let Some(pipe) = self.pipe() else { return String::new() };
-        terminal::mask(&pipe.last_words().await)
+        pipe.last_words().await
     }
 
     /// Asks the process to exit, and then makes sure that it does.

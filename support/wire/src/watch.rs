@@ -38,13 +38,22 @@ pub struct Wire<T> {
     until: Instant,
     /// One clone for each message that is still being sent.
     sending: Arc<()>,
+    has_complained: bool,
 }
 
 impl<T> Wire<T> {
     /// Watches `inner`, which leads to `server`.
     pub fn new(server: &str, inner: T, changed: Changed) -> Self {
         let (server, until) = (server.into(), Instant::now());
-        Self { server, inner, changed, allowance: 0, until, sending: Arc::default() }
+        Self {
+            server,
+            inner,
+            changed,
+            allowance: 0,
+            until,
+            sending: Arc::default(),
+            has_complained: false,
+        }
     }
 
     fn show(&self, outgoing: bool, message: &impl serde::Serialize) {
@@ -96,6 +105,12 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Wire<T> {
                     format!("it has left over {BACKLOG_LIMIT} answers unread, which is the limit");
                 terminal::warn(format!("server `{}` is cut off: {why}", self.server));
                 return None;
+            }
+            // No call can be told of this one, but it may be why a call is about to time out.
+            JsonRpcMessage::Error(reply) if reply.id.is_none() && !self.has_complained => {
+                self.has_complained = true;
+                let complaint = disk::clip(&reply.error.message, 500);
+                terminal::warn(format!("server `{}` reports an error: {complaint}", self.server));
             }
             _ => {}
         }

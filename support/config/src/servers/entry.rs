@@ -41,7 +41,26 @@ pub(super) fn read(
         disabled: written["disabled"] == true || written["enabled"] == false,
         launch: launch.map_err(|error| error.to_string()),
         written: written.clone(),
+        inputs: inputs_used_by(written, variables),
         secrets: secrets.longest_first(),
+    }
+}
+
+/// An input's default is written elsewhere in the file, but it decides what the entry runs.
+fn inputs_used_by(written: &Value, variables: &Variables) -> BTreeMap<String, Value> {
+    let text = written.to_string();
+    let any = text.contains("input:") || text.contains("user_config.");
+    let defaults = variables.inputs.iter().filter(|(_, input)| any && !input["default"].is_null());
+    defaults.map(|(id, input)| (id.clone(), input["default"].clone())).collect()
+}
+
+impl ServerEntry {
+    /// All that the file says about how to start this server: what a user is asked to agree to.
+    pub fn terms(&self) -> Value {
+        if self.inputs.is_empty() {
+            return self.written.clone();
+        }
+        serde_json::json!({"entry": self.written, "inputs": self.inputs})
     }
 }
 

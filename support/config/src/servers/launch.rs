@@ -19,6 +19,7 @@ pub struct ServerEntry {
     pub launch: Result<Launch, String>,
     /// The entry as in the file, with no variable expanded. This is what the user consents to.
     pub written: Value,
+    pub(super) inputs: BTreeMap<String, Value>,
     /// Values, written or expanded, to mask wherever they would be shown. Longest first.
     pub secrets: Vec<String>,
 }

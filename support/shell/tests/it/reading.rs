@@ -152,7 +152,12 @@ fn a_variable_that_steers_the_shell_is_a_doubt() {
 #[test]
 fn a_redirect_must_lead_to_a_known_place() {
     doubted(&["a > $x", "a > \"$PWD/x\"", "a > *.rs", "a > ~root/x", "a >& x", "a {fd}> x"]);
-    doubted(&["cd sub && a > x", "for i in 1 2; do a > x; cd sub; done", "ln -s .. d; a > d/x"]);
+    doubted(&[
+        "cd $sub && a > x",
+        "CDPATH=/ cd etc && a > x",
+        "for i in 1 2; do a > x; cd sub; done",
+        "ln -s .. d; a > d/x",
+    ]);
     doubted(&["a < /dev/tcp/localhost/1", "a > /proc/self/cwd/x", "a 1< x > /dev/stdout"]);
     check(&[("cd sub && a > /dev/null 2> /tmp/x", "cd sub · a · >/tmp/x")]);
 }
