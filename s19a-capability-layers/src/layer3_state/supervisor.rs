@@ -65,8 +65,10 @@ impl Server {
         let client = timeout_at(deadline + grace, connect).await.map_err(late)??;
 
         let list = async {
-            // In this order, so that no change can fall between the two.
-            let changes = tool_list::subscribe(&client).await.ok().flatten();
+            // In this order, so that no change can fall between the two. A server that will not
+            // take the subscription is still of use.
+            let changes = timeout(limit / 4, tool_list::subscribe(&client)).await;
+            let changes = changes.ok().and_then(Result::ok).flatten();
             self.fetch_tools(&client).await.map(|()| changes)
         };
         match timeout_at(deadline, list).await.map_err(late).flatten() {

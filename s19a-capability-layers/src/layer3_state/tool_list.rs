@@ -86,19 +86,19 @@ impl Server {
         client: &Connection,
         mut changes: Option<Subscription>,
     ) -> Trouble {
-        while let Some(mut subscription) = changes {
-            // s19's client notes each notice as it goes by. They only need taking off the queue.
-            while let Ok(Some(_)) = subscription.next().await {}
-
+        loop {
+            if let Some(subscription) = &mut changes {
+                // s19's client notes each notice as it goes by. They only need taking off the queue.
+                while let Ok(Some(_)) = subscription.next().await {}
+            }
             sleep(RESUBSCRIBE_PAUSE).await;
             changes = match subscribe(client).await.map_err(|error| Trouble::of(&error)) {
+                Ok(None) | Err(Trouble::Other(_)) => return pending().await,
                 Ok(changes) => changes,
-                Err(Trouble::Other(_)) => None,
                 Err(trouble) => return trouble,
             };
             self.expire_tools(); // We may have missed one.
         }
-        pending().await
     }
 
     fn expire_tools(&self) {

@@ -99,7 +99,7 @@ impl Account {
     /// The server chooses the URLs that a login visits. `rmcp` keeps a server on the internet from
     /// pointing them at the user's own network.
     async fn oauth(&self) -> Result<AuthorizationManager> {
-        let http = http_client(&self.url)?;
+        let http = http_client(&self.url)?; // First, since it also sets up TLS for `rmcp`.
         let mut oauth = match self.settings.private_network {
             true => AuthorizationManager::new_allowing_private_addresses(self.url.clone()).await?,
             false => AuthorizationManager::new(self.url.clone()).await?,
