@@ -41,6 +41,7 @@ impl Command {
             Self::Mcp(command) => command.run(setup).await,
             Self::Browse(command) => with_host(setup, async |host| command.run(host).await).await,
             Self::Use(command) => {
+                command.check(&flags.agent)?;
                 let policy = flags.gate.policy(&setup.workspace).await?;
                 with_host(setup, async |host| {
                     let gate = Gate::new(host.protect(policy), host.router(), AtTerminal);
