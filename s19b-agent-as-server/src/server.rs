@@ -5,12 +5,12 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 use rmcp::{
-    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    ErrorData, RoleServer, ServerHandler,
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
         ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
     },
-    service::{RequestContext, ServerInitializeError},
+    service::RequestContext,
 };
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -42,11 +42,7 @@ impl AgentServer {
     ///
     /// From here on stdout belongs to the protocol. Everything for people goes to stderr.
     pub(crate) async fn serve_stdio(self) -> Result<()> {
-        let outcome = match self.clone().serve(rmcp::transport::stdio()).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(Into::into),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()), // It looked, and left.
-            Err(error) => Err(error.into()),
-        };
+        let outcome = wire::serve_stdio(self.clone()).await;
         self.stop.cancel();
         self.turns.closed().await;
         outcome

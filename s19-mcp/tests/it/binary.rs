@@ -122,3 +122,15 @@ fn no_way_out_leaves_a_server_running() {
         eventually("the server is gone", || !is_alive(pid));
     }
 }
+
+#[test]
+fn a_request_with_half_an_emoji_is_answered() {
+    let lines = r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"js","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"write_file","arguments":{"path":"cut.txt","content":"tea \ud83c"}}}
+"#;
+    let s19 = Program::new(EXE);
+    let ran = s19.run_with_input(&["serve", "files"], lines);
+    assert!(ran.stdout.contains(r#""id":2,"result""#), "{ran}");
+    assert_eq!(std::fs::read_to_string(s19.workspace().join("cut.txt")).unwrap(), "tea \u{fffd}");
+}

@@ -6,8 +6,7 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rmcp::{ErrorData, RoleServer, ServerHandler, service::RequestContext};
 use s02_tools::{Dispatch, Pool};
 
 /// A pool, served over MCP in both eras.
@@ -25,12 +24,7 @@ impl Toolset {
 
     /// Serves on stdin and stdout until stdin is closed.
     pub async fn serve_stdio(self) -> Result<()> {
-        match self.serve(rmcp::transport::stdio()).await {
-            Ok(server) => drop(server.waiting().await?),
-            Err(ServerInitializeError::ConnectionClosed(_)) => {} // The host left before it began.
-            Err(error) => return Err(error.into()),
-        }
-        Ok(())
+        wire::serve_stdio(self).await
     }
 }
 

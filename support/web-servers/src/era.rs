@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use rmcp::{
-    ErrorData, RoleServer, ServerHandler, Service, ServiceExt,
+    ErrorData, RoleServer, ServerHandler, Service,
     model::{
         ClientNotification, ClientRequest, DiscoverRequestMethod, ProtocolVersion, ServerConfig,
         ServerResult,
     },
-    service::{NotificationContext, RequestContext, ServerInitializeError},
+    service::{NotificationContext, RequestContext},
 };
 
 /// Which revisions of MCP a server speaks.
@@ -37,13 +37,7 @@ impl Era {
 
 /// Serves on stdin and stdout until the client hangs up.
 pub async fn serve_stdio(server: impl ServerHandler, era: Era) -> Result<()> {
-    match (InEra { server, era }).serve(rmcp::transport::stdio()).await {
-        Ok(running) => drop(running.waiting().await?),
-        // A client may ask what is here and leave.
-        Err(ServerInitializeError::ConnectionClosed(_)) => {}
-        Err(error) => return Err(error.into()),
-    }
-    Ok(())
+    wire::serve_stdio(InEra { server, era }).await
 }
 
 /// A server that knows nothing of the other era.

@@ -9,15 +9,18 @@
 //! | `watch.rs` | On any transport, a server can talk without pause. |
 //! | `mend.rs` | One malformed item would fail a whole list, or a whole result. |
 //! | `pages.rs` | A list comes in pages, which may never end. |
+//! | `serve.rs` | When the server is ours, it is the host that sends broken text. |
 
 mod lines;
 mod mend;
 mod pages;
 mod pipe;
 mod salvage;
+mod serve;
 mod stdio;
 mod watch;
 
 pub use pages::{Listing, Pages};
+pub use serve::serve_stdio;
 pub use stdio::Child;
 pub use watch::{Changed, Wire};

@@ -85,7 +85,7 @@ fn tidy(mut message: Value) -> Value {
 }
 
 /// JavaScript can cut a string in the middle of an emoji, and writes the half as `\ud83d`.
-fn mend_halves(json: &str) -> String {
+pub(crate) fn mend_halves(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
     while let Some(at) = rest.find('\\') {
