@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Map, Value, json};
 use terminal::{print, usage};
 
@@ -204,6 +204,9 @@ impl Add {
             Some((scheme, _)) if scheme.contains([' ', '/']) => "stdio",
             Some(_) if first.trim_end_matches('/').ends_with("/sse") => "sse",
             Some(_) => "http",
+            None if self.transport.is_none() && has_port(first) => {
+                bail!("`{first}` looks like a URL; write http:// or https:// before it")
+            }
             None => "stdio",
         };
         let (mut entry, key, pairs) = match self.transport.as_deref().unwrap_or(guess) {
@@ -222,6 +225,12 @@ impl Add {
         }
         Ok(entry)
     }
+}
+
+/// `localhost:8000/mcp` does, and `C:/tools/server.exe` does not.
+fn has_port(target: &str) -> bool {
+    let host = target.split('/').next().unwrap_or_default();
+    host.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok())
 }
 
 fn pairs(written: &[String], separator: char) -> Result<Map<String, Value>> {

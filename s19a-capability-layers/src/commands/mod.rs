@@ -53,6 +53,9 @@ impl Command {
                         return chat(&agent, async |line| to_prompt(host, line).await).await;
                     }
                     host.start().await;
+                    if let ToolCommand::Call(call) = &command {
+                        status::warn_if_switched_off(host, call.name());
+                    }
                     s19_mcp::commands::run(command, &flags.agent, gate, &host.router()).await
                 })
                 .await

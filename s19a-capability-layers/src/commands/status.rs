@@ -53,6 +53,15 @@ pub(super) async fn list(host: &Host, json: bool) -> Result<()> {
     Ok(())
 }
 
+/// A disabled server has no tools, so "no such tool" alone would hide the cause.
+pub(super) fn warn_if_switched_off(host: &Host, tool: &str) {
+    for server in host.servers().iter().filter(|server| server.entry().config.disabled) {
+        if tool.starts_with(&format!("mcp__{}__", server.name())) {
+            terminal::warn(format!("{}; see `mcp enable`", server.complaint(&server.state())));
+        }
+    }
+}
+
 /// The servers as they stand, one to a line. Starts nothing.
 pub fn table(servers: &[Arc<Server>]) -> String {
     lay_out(&servers.iter().map(|server| Row::new(server, &server.state())).collect::<Vec<_>>())

@@ -16,7 +16,8 @@ pub(crate) fn put(setup: &Setup, scope: Scope, name: &str, written: &Value) -> R
     let file = own_file(setup, scope).context("that scope has no file of its own")?;
     change(setup, scope, &file, name, |edit, keys| edit.set(keys, written))?;
     if scope == Scope::Project {
-        // To type an entry is to agree to it. Whoever clones the project will still be asked.
+        // To type an entry is to agree to it. Whoever clones the project will still be asked,
+        // and so will this user, if the entry draws on an input's default from elsewhere in the file.
         Consent::open(&setup.home)?.give(&file, name, written)?;
     }
     Ok(())
@@ -48,14 +49,13 @@ pub(crate) fn set_disabled(setup: &Setup, entry: &Entry, disabled: bool) -> Resu
     let mut after = entry.clone();
     let fields = after.config.written.as_object_mut().context("the entry is not an object")?;
     change(setup, *scope, &config.file, &config.name, |edit, keys| {
-        let field = |key: &str| [keys, &[key.into()]].concat();
-        if disabled {
-            fields.insert("disabled".into(), true.into());
-            return edit.set(&field("disabled"), true);
-        }
-        for key in ["disabled", "enabled"] {
-            fields.remove(key);
-            edit.remove(&field(key));
+        // A switch is flipped and never removed, since a comment may stand beside it.
+        let must_add = disabled && !fields.contains_key("enabled");
+        for (key, value) in [("disabled", disabled), ("enabled", !disabled)] {
+            if fields.contains_key(key) || (key == "disabled" && must_add) {
+                fields.insert(key.into(), value.into());
+                edit.set(&[keys, &[key.into()]].concat(), value)?;
+            }
         }
         Ok(())
     })?;

@@ -21,6 +21,10 @@ pub(crate) enum Trouble {
     Forbidden(String),
     /// The connection is gone. The request may or may not have run.
     Lost(String),
+    /// HTTP 5xx, perhaps from a proxy that gave up waiting. The request may or may not have run.
+    Unsure(String),
+    /// An HTTP answer that is not MCP. At the start, that most often means a wrong entry.
+    Unexpected(String),
     /// The server is there, and said no.
     Other(String),
 }
@@ -64,7 +68,7 @@ impl Trouble {
             }
             HttpError::Client(error) => match error.status() {
                 Some(StatusCode::UNAUTHORIZED) => Self::Unauthorized(String::new()),
-                Some(status) => Self::Other(format!("HTTP {status}; check its `url` and `type`")),
+                Some(status) => Self::from_status(status, None),
                 None if error.is_connect() => {
                     Self::Lost(format!("cannot connect: {}", root(error)))
                 }
@@ -72,10 +76,7 @@ impl Trouble {
             },
             HttpError::UnexpectedServerResponse(text) => {
                 let line = disk::head(text.lines().next().unwrap_or_default(), 200);
-                Self::Other(format!(
-                    "{}; check its `url` and `type`",
-                    line.trim_end_matches([':', '.', ' '])
-                ))
+                Self::Unexpected(line.trim_end_matches([':', '.', ' ']).into())
             }
             HttpError::ServerDoesNotSupportSse => {
                 Self::Other(r#"it has no event stream; try "type": "http""#.into())
@@ -83,10 +84,25 @@ impl Trouble {
             HttpError::UnexpectedContentType(_) => {
                 Self::Other("what answers there is not an MCP server; check its `url`".into())
             }
-            HttpError::HttpStatus(_) | HttpError::ResponseBodyTooLarge { .. } => {
-                Self::Other(error.to_string())
-            }
+            HttpError::HttpStatus(it) => Self::from_status(
+                StatusCode::from_u16(it.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR),
+                it.retry_after.as_deref(),
+            ),
+            HttpError::ResponseBodyTooLarge { max_size } => Self::Other(format!(
+                "its reply is over the limit of {} MiB for one message",
+                max_size >> 20
+            )),
             _ => Self::Lost(error.to_string()),
+        }
+    }
+
+    fn from_status(status: StatusCode, retry_after: Option<&str>) -> Self {
+        let wait = retry_after.map(|wait| format!(" (Retry-After: {wait})")).unwrap_or_default();
+        let why = format!("HTTP {status}{wait}");
+        match status {
+            StatusCode::TOO_MANY_REQUESTS => Self::Other(why + "; try again later"),
+            _ if status.is_server_error() => Self::Unsure(why),
+            _ => Self::Unexpected(why),
         }
     }
 }

@@ -63,7 +63,13 @@ impl Server {
             entry,
             setup,
         });
-        tokio::spawn(server.clone().supervise());
+        let (supervisor, left) = (tokio::spawn(server.clone().supervise()), server.clone());
+        tokio::spawn(async move {
+            // Should it panic, as an unsolved exercise does, nobody may be left waiting for it.
+            let _ = supervisor.await;
+            left.apply(Event::Stop);
+            left.gone.cancel();
+        });
         server
     }
 

@@ -15,6 +15,8 @@ use crate::layer2_transport::{Connection, Trouble};
 /// A request waits for a restart that is this near. Otherwise it fails at once.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+const NOT_REPLAYED: &str = "The request may or may not have run, and is not sent again.";
+
 /// A request that came to nothing.
 #[derive(Debug)]
 pub(crate) struct Failure {
@@ -112,10 +114,10 @@ impl Server {
             },
             Trouble::Lost(why) => {
                 let why = why + &client.last_words().await;
-                let advice = "The request may or may not have run, and is not sent again.";
-                (Event::Broke(why.clone()), format!("{why}\n{advice}"), None)
+                (Event::Broke(why.clone()), format!("{why}\n{NOT_REPLAYED}"), None)
             }
-            Trouble::Other(why) => (Event::Worked, why, None),
+            Trouble::Unsure(why) => (Event::Worked, format!("{why}\n{NOT_REPLAYED}"), None),
+            Trouble::Unexpected(why) | Trouble::Other(why) => (Event::Worked, why, None),
         };
         let failure = Failure::new(format!("server `{}` failed the request: {why}", self.name()));
         (event, Failure { challenge, ..failure })

@@ -21,7 +21,6 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 
 impl Server {
     pub(super) async fn supervise(self: Arc<Self>) {
-        let _gone = self.gone.clone().drop_guard();
         loop {
             let now = self.now();
             match (&now.state, now.state.pause()) {
@@ -107,7 +106,8 @@ impl From<Trouble> for Event {
             Trouble::Unauthorized(challenge) | Trouble::Forbidden(challenge) => {
                 Self::Refused(challenge)
             }
-            Trouble::Lost(why) | Trouble::Other(why) => Self::Broke(why),
+            Trouble::Unexpected(why) => Self::Broke(why + "; check its `url` and `type`"),
+            Trouble::Lost(why) | Trouble::Unsure(why) | Trouble::Other(why) => Self::Broke(why),
         }
     }
 }

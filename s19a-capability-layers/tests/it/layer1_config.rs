@@ -160,3 +160,37 @@ async fn a_plugins_server_is_switched_off_without_touching_the_plugin() {
         manifest
     );
 }
+
+#[tokio::test]
+async fn a_switch_is_flipped_and_keeps_the_comment_beside_it() {
+    for (key, off) in [("disabled", true), ("enabled", false)] {
+        let text = |value: bool| {
+            format!("{{\"it\": {{\n  \"command\": \"x\",\n  \"{key}\": {value} // Costly.\n}}}}")
+        };
+        let s19a = Program::new(EXE).file(".mcp.json", text(off));
+        for (line, value) in [("mcp enable it", !off), ("mcp disable it", off)] {
+            run(&s19a, line).await;
+            assert_eq!(
+                fs::read_to_string(s19a.workspace().join(".mcp.json")).unwrap(),
+                text(value)
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_url_without_its_scheme_is_not_saved_as_a_command() {
+    let s19a = Program::new(EXE);
+    for target in ["localhost:8000/mcp", "127.0.0.1:1", "[::1]:1/sse"] {
+        let ran = run(&s19a, &format!("mcp add it {target}")).await;
+        assert!(ran.code == 2 && ran.stderr.contains("write http://"), "{ran}");
+    }
+    assert_eq!(run(&s19a, "mcp add it C:/tools/server.exe").await.code, 0);
+}
+
+#[tokio::test]
+async fn a_call_to_a_disabled_server_says_that_it_is_disabled() {
+    let s19a = s19a_with(json!({"it": {"command": "anything", "disabled": true}}));
+    let ran = run(&s19a, "call mcp__it__echo").await;
+    assert!(ran.code == 1 && ran.stderr.contains("it is disabled; see `mcp enable`"), "{ran}");
+}

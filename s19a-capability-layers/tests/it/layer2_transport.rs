@@ -137,3 +137,49 @@ async fn the_stream_may_hold_more_than_messages() {
     }
     assert_snapshot!(transcript);
 }
+
+/// A server of the old era whose one tool answers with `refusal`, and a count of the calls to it.
+async fn refusing(refusal: String) -> (String, Arc<Mutex<usize>>) {
+    let calls = Arc::new(Mutex::new(0));
+    let counted = calls.clone();
+    let origin = canned(move |request| {
+        let body = request.split_once("\r\n\r\n").unwrap().1;
+        let request: Value = serde_json::from_str(body).unwrap_or_default();
+        let result = match request["method"].as_str().unwrap_or_default() {
+            "initialize" => json!({
+                "protocolVersion": "2025-06-18",
+                "capabilities": {"tools": {}},
+                "serverInfo": {"name": "it", "version": "1"},
+            }),
+            "tools/list" => json!({"tools": [{"name": "send", "inputSchema": {"type": "object"}}]}),
+            "tools/call" => {
+                *counted.lock().unwrap() += 1;
+                return refusal.clone();
+            }
+            "notifications/initialized" => return http("202 Accepted", "Server: it", ""),
+            _ => return http("400 Bad Request", "Server: it", ""),
+        };
+        let reply = json!({"jsonrpc": "2.0", "id": request["id"], "result": result});
+        http("200 OK", "Content-Type: application/json", &reply.to_string())
+    });
+    (origin.await + "/mcp", calls)
+}
+
+#[tokio::test]
+async fn a_call_that_fails_over_http_says_whether_it_may_have_run_and_is_sent_once() {
+    let huge = format!("\"{}\"", "x".repeat(17 << 20));
+    let mut transcript = String::new();
+    for refusal in [
+        http("504 Gateway Timeout", "Server: proxy", ""),
+        http("429 Too Many Requests", "Retry-After: 30", ""),
+        http("413 Payload Too Large", "Server: proxy", ""),
+        http("200 OK", "Content-Type: application/json", &huge),
+        http("200 OK", "Content-Type: text/event-stream", &format!("data: {huge}\n\n")),
+    ] {
+        let (url, calls) = refusing(refusal).await;
+        let rig = Rig::of(json!({"url": url}), |_| {}).await;
+        transcript += &(rig.call("send", json!({})).await + "\n\n");
+        assert_eq!(*calls.lock().unwrap(), 1, "{transcript}");
+    }
+    assert_snapshot!(transcript);
+}
