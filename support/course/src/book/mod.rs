@@ -22,7 +22,18 @@ use similar::TextDiff;
 use crate::{exec, screen, tree};
 use commands::Binaries;
 
+const DIRECTIVES: &str = r#"Directives, each on a line of its own:
+  <!-- code: FILE [ITEM, ITEM...] -->  The next block shows these items, or the whole file
+  <!-- run: COMMAND -->                The next block shows the command and its output
+  <!-- exercises: CHAPTER -->          The chapter's exercises and checkpoint
+  <!-- not run: WHY -->                Only try the flags of the commands in the next sh block
+  <!-- exit: N -->                     The commands in the next sh block end with this status
+
+Options of code and run, after ` ## `: from "TEXT", to "TEXT", lines N; of run: exit N, stdin "TEXT".
+A page's commands run in order, with no shell and no key, in a temporary copy of the course."#;
+
 #[derive(clap::Args)]
+#[command(after_help = DIRECTIVES)]
 pub(crate) struct Flags {
     /// Only these pages [default: README.md and all of docs/]
     pages: Vec<PathBuf>,

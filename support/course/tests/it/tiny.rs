@@ -40,10 +40,8 @@ pub fn zero() -> i32 {
 const SUMS_MAIN: &str = r#"
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    match words.first().map(String::as_str) {
-        Some("--trace") => std::fs::write(&words[1], "a trace").unwrap(),
-        Some("--old") => std::process::exit(2),
-        _ => {}
+    if words.iter().any(|word| word == "--old") {
+        std::process::exit(2);
     }
     println!("out {words:?}");
     eprintln!("err {}", std::io::read_to_string(std::io::stdin()).unwrap().trim());
