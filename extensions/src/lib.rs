@@ -21,7 +21,7 @@ pub use text_only::TextOnly;
 /// Reads the manifest in `plugin/`. `exe` is this crate's binary.
 pub fn my_plugin(workspace: &Path, exe: &Path) -> Result<Plugin> {
     let variables =
-        s19_mcp::variables(workspace, exe).with("EXTENSIONS_EXE", &exe.to_string_lossy());
+        s19_mcp::variables(workspace, exe).with("EXTENSIONS_EXE", exe.to_string_lossy());
     Plugin::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("plugin"), &variables)
 }
 
