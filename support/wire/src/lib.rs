@@ -6,6 +6,7 @@
 //! | `pipe.rs` | It stops reading, fills its stderr, or leaves a grandchild on its stdout. |
 //! | `lines.rs` | A line never ends. |
 //! | `salvage.rs` | A line is not clean JSON. |
+//! | `typed.rs` | It is JSON, but not a valid message. |
 //! | `watch.rs` | On any transport, a server can talk without pause. |
 //! | `mend.rs` | One malformed item would fail a whole list, or a whole result. |
 //! | `pages.rs` | A list comes in pages, which may never end. |
@@ -18,6 +19,7 @@ mod pipe;
 mod salvage;
 mod serve;
 mod stdio;
+mod typed;
 mod watch;
 
 pub use pages::{Listing, Pages};

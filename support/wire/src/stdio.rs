@@ -6,10 +6,9 @@ use std::{ffi::OsStr, io, path::PathBuf, sync::Mutex, time::Duration};
 use anyhow::{Context, Result, anyhow};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::{RoleClient, transport::Transport};
-use serde_json::{Value, from_value};
 
 use crate::pipe::Pipe;
-use crate::salvage::{Incoming, error_reply};
+use crate::{salvage::Incoming, typed::typed};
 
 /// A server's process: how to start it and, once it is started, the pipe to it.
 pub struct Child {
@@ -123,12 +122,4 @@ impl Stdio {
             ));
         }
     }
-}
-
-/// A reply that is not valid still ends its call.
-fn typed(message: Value) -> Option<ServerJsonRpcMessage> {
-    let reply_to = message.get("id").filter(|_| message.get("method").is_none()).cloned();
-    from_value(message)
-        .ok()
-        .or_else(|| from_value(error_reply(&reply_to?, "it is not valid JSON-RPC")).ok())
 }
