@@ -32,4 +32,4 @@ pub use dispatch::Dispatch;
 pub use effect::{Change, Effect};
 pub use native::{Bash, EditFile, ReadFile, WriteFile, native_probes, native_tools};
 pub use pool::Pool;
-pub use tool::{AnyTool, Tool};
+pub use tool::Tool;

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use indexmap::IndexMap;
 use models::{Output, ToolCall, ToolSpec};
 
-use crate::{AnyTool, Dispatch, Effect, Tool};
+use crate::{Dispatch, Effect, Tool, tool::AnyTool};
 
 /// A table from names to tools.
 #[derive(Clone, Default)]

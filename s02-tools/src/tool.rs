@@ -38,14 +38,14 @@ pub trait Tool: Send + Sync + 'static {
 /// A tool of any kind. Each `Tool` has its own `Args`, so no list could hold two of them;
 /// this hides the type behind JSON, which is what the model sends anyway.
 #[derive(Clone)]
-pub struct AnyTool {
+pub(crate) struct AnyTool {
     spec: ToolSpec,
     inner: Arc<dyn TakesJson>,
 }
 
 impl AnyTool {
     /// Fails if a vendor would refuse the tool, since that would fail every request it is in.
-    pub fn new(tool: impl Tool) -> Result<Self> {
+    pub(crate) fn new(tool: impl Tool) -> Result<Self> {
         let name = tool.name().to_owned();
         ensure!(
             models::is_portable_name(&name),

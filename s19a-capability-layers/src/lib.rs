@@ -28,6 +28,6 @@ mod setup;
 
 pub use layer1_config::{Entry, Scope};
 pub use layer3_state::{Event, Server, State};
-pub use layer4_capabilities::{Keyboard, Resources, User};
+pub use layer4_capabilities::{Resources, User};
 pub use layer6_integration::{Host, Reloaded};
 pub use setup::{Flags, Setup};

@@ -8,7 +8,7 @@ use config::Variables;
 use s01_loop::Workspace;
 use s19_mcp::Timeouts;
 
-use crate::{Keyboard, User};
+use crate::{User, layer4_capabilities::Keyboard};
 
 const IDLE_SECS: u64 = 600;
 

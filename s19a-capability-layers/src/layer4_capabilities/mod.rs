@@ -22,11 +22,9 @@ mod user;
 use rmcp::model::ServerCapabilities;
 
 pub(crate) use self::{handler::Handler, resources::resource_tools};
-pub use self::{
-    resources::Resources,
-    user::{Keyboard, User},
-};
+pub use self::{resources::Resources, user::User};
 use crate::layer2_transport::Connection;
+pub(crate) use user::Keyboard;
 
 /// What the server said that it offers. To ask for anything else is an error.
 fn offers(client: &Connection) -> ServerCapabilities {

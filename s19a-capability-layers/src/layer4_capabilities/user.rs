@@ -20,7 +20,7 @@ pub trait User: Send + Sync {
 }
 
 /// The real one. Piped input answers nothing, so a script cannot agree by accident.
-pub struct Keyboard;
+pub(crate) struct Keyboard;
 
 #[async_trait]
 impl User for Keyboard {
