@@ -50,7 +50,9 @@ impl Course {
             return Edit { replace: None, with: stub(exercise), file: None }.apply(exercise, files);
         }
         let solution = self.solution(exercise);
-        files.retain(|path, _| !solution.contains_key(path));
+        // A folder's README is there for the learner, and is no part of the answer.
+        let readme = format!("{}/README.md", exercise.path);
+        files.retain(|path, _| !solution.contains_key(path) || *path == readme);
         let count = files.len();
         for (path, file) in &self.files {
             let Some(name) = path.strip_prefix(&exercise.starter_folder) else { continue };

@@ -136,3 +136,18 @@ fn watch_checks_on_save_and_moves_on() {
     wait_for("Hint 1 of 2 for next");
     assert!(watch.wait().unwrap().success());
 }
+
+#[test]
+fn a_folder_keeps_its_readme_and_loses_its_answer() {
+    let tiny = Tiny::new();
+    tiny.write("course/s02-signs/src/extra/README.md", "How to square.\n");
+    tiny.write("course/s02-signs/src/extra/answer.txt", "n * n\n");
+    tiny.ok("course", "init ../mine");
+    assert_eq!(tiny.read("mine/s02-signs/src/extra/README.md"), "How to square.\n");
+    assert!(!tiny.path("mine/s02-signs/src/extra/answer.txt").exists());
+
+    tiny.edit("mine", "s02-signs/src/extra/mod.rs", "todo!()", "n");
+    tiny.ok("mine", "reset square");
+    assert_eq!(tiny.read("mine/s02-signs/src/extra/README.md"), "How to square.\n");
+    assert!(tiny.read("mine/s02-signs/src/extra/mod.rs").contains("todo!()"));
+}
