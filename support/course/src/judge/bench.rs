@@ -125,9 +125,7 @@ impl<'a> Bench<'a> {
         if self.explains_waits {
             std::thread::spawn(move || {
                 if built.recv_timeout(Duration::from_secs(8)) == Err(RecvTimeoutError::Timeout) {
-                    screen::note(
-                        "Still building. The first check in a chapter takes a minute or two.",
-                    );
+                    screen::note("Still building. This can take a minute or two.");
                 }
             });
         }
