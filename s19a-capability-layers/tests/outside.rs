@@ -79,7 +79,7 @@ fn passes_every_required_client_scenario() {
 
 /// `cargo test --test outside` builds no examples.
 fn build_the_client() -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = process::cargo();
     cargo.args(["build", "--offline", "--example", "conformance", "--message-format", "json"]);
     let output = cargo.stderr(Stdio::inherit()).output().unwrap();
     let messages =

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::Command;
 use std::{fs, time::Instant};
 
 use anyhow::{Result, ensure};
@@ -37,7 +36,7 @@ pub(crate) struct Artifact {
 
 /// Runs cargo in the repository, with its own target folder if one is given.
 pub(crate) fn cargo(args: &[&str], target: Option<&Path>) -> Result<Vec<Artifact>> {
-    let mut cargo = Command::new("cargo");
+    let mut cargo = process::cargo();
     cargo.args(args).args(["--quiet", "--message-format=json"]).current_dir(repository());
     let output = cargo.envs(target.map(|folder| ("CARGO_TARGET_DIR", folder))).output()?;
     ensure!(
@@ -59,9 +58,7 @@ pub(crate) fn cold() -> Result<()> {
     fs::write(&manifest, BASELINE)?;
     // The same versions as ours, for the crates that both have.
     fs::copy(repository().join("Cargo.lock"), baseline.path().join("Cargo.lock"))?;
-    ensure!(
-        Command::new("cargo").args(["fetch", "--quiet"]).current_dir(&baseline).status()?.success()
-    );
+    ensure!(process::cargo().args(["fetch", "--quiet"]).current_dir(&baseline).status()?.success());
 
     let seconds = |args: &[&str]| {
         let (target, start) = (tempfile::tempdir()?, Instant::now());

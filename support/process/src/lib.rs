@@ -14,9 +14,11 @@
 //! | `find.rs`         | From a name to a program, and why one would not start             |
 //! | `bash.rs`         | Finding a real `bash`, on Windows too                             |
 //! | `environment.rs`  | What a server may inherit                                         |
+//! | `cargo.rs`        | Running cargo from under cargo, without a needless rebuild        |
 
 mod bash;
 mod capture;
+mod cargo;
 mod environment;
 mod find;
 mod run;
@@ -32,6 +34,7 @@ use unix as platform;
 use windows as platform;
 
 pub use bash::find_bash;
+pub use cargo::cargo;
 pub use environment::base_environment;
 pub use find::find_program;
 pub use run::{Finished, run};

@@ -34,7 +34,7 @@ impl Binaries {
 
     fn get(&mut self, flags: &[String]) -> Result<PathBuf> {
         let built = self.built.entry(flags.to_vec()).or_insert_with(|| {
-            let mut cargo = Command::new("cargo");
+            let mut cargo = process::cargo();
             cargo.args(["build", "--message-format=json-render-diagnostics"]).args(flags);
             cargo.current_dir(&self.root).env("CARGO_TERM_QUIET", "true").stderr(Stdio::inherit());
             let output = cargo.output().ok().filter(|output| output.status.success())?;

@@ -161,7 +161,7 @@ impl<'a> Bench<'a> {
     /// It must not share those of the chapters, since cargo would take one copy's build for the
     /// other's. Turning their debug info off gives them other file names, and links faster too.
     fn cargo(&self) -> Command {
-        let mut cargo = Command::new("cargo");
+        let mut cargo = process::cargo();
         cargo.args([
             "build",
             "--quiet",
@@ -174,15 +174,6 @@ impl<'a> Bench<'a> {
             .env("CARGO_TARGET_DIR", self.folder().join("target"))
             .env("CARGO_BUILD_BUILD_DIR", &self.target);
         cargo.args(["--config", "profile.dev.debug=false"]).env("CARGO_INCREMENTAL", "1");
-        // `cargo run` sets these for us, and a build script that watches one would run again.
-        for (name, _) in std::env::vars_os() {
-            if ["CARGO_PKG_", "CARGO_MANIFEST_"]
-                .iter()
-                .any(|prefix| name.to_string_lossy().starts_with(prefix))
-            {
-                cargo.env_remove(name);
-            }
-        }
         cargo
     }
 
