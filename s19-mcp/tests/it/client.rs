@@ -25,8 +25,9 @@ async fn connect_speaks_both_eras() {
 #[tokio::test]
 async fn list_tools_follows_the_pages() {
     let mut text = String::new();
-    for server in ["calendar", "faulty --tools 250", "faulty --same-cursor", "faulty --paginate"] {
-        let tools = connect("s", server).await.list_tools().await.unwrap().tools;
+    let faulty = ["--tools 250", "--same-cursor", "--paginate", "--bad-cursor"];
+    for server in ["calendar".into()].into_iter().chain(faulty.map(|it| format!("faulty {it}"))) {
+        let tools = connect("s", &server).await.list_tools().await.unwrap().tools;
         text += &format!(
             "{server}: {} tools, ending with {}\n",
             tools.len(),

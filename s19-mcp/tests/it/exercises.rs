@@ -57,3 +57,10 @@ fn every_way_in_passes_the_gate() {
     }
     assert_snapshot!(text);
 }
+
+#[test]
+fn the_server_is_told_who_we_are() {
+    let wire = s19_with(&[("text", "text")]).run(&with_servers(&["tools", "--wire"])).stderr;
+    let name = wire.split(r#"clientInfo":{"name":""#).nth(1).and_then(|it| it.split('"').next());
+    assert_snapshot!(format!("the name in `client_info`: {}", name.unwrap_or("none was sent")));
+}
