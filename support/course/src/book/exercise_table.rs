@@ -30,6 +30,7 @@ pub(super) fn table(root: &Path, page: &str, chapter: &str) -> Result<String> {
     Ok(format!(
         "| | Exercise | Kind | Goal | Minutes |\n|--:|---|---|---|--:|\n{rows}\n\
          To start here, run `cargo course init ../my-agent --from {chapter}`, and then \
-         `cargo course watch` in that folder.\n\n{checkpoint}"
+         `cargo course watch` in that folder.\n\n{checkpoint}\
+         They hold the course's exact wording, so for your own answers go by `cargo course check`.\n"
     ))
 }

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -68,6 +67,10 @@ pub(crate) fn make_workspace(
         !["exercises/", ".ci/", ".github/"].iter().any(|folder| path.starts_with(folder))
     });
     if !unsolved.is_empty() {
+        files.insert(
+            "README.md".into(),
+            tree::File::new(include_str!("workspace_readme.md").into()),
+        );
         quiet_manifest(&mut files)?;
     }
     files.extend(
@@ -95,11 +98,8 @@ fn copy_vendored(root: &Path, folder: &Path) -> Result<()> {
 
 pub(crate) fn prepare(root: &Path) -> Result<()> {
     let course = Course::load(root)?;
-    let fetched = Command::new("cargo")
-        .arg("fetch")
-        .current_dir(root)
-        .status()
-        .context("cannot start cargo")?;
+    let fetched =
+        process::cargo().arg("fetch").current_dir(root).status().context("cannot start cargo")?;
     ensure!(
         fetched.success(),
         "cargo could not download the dependencies; docs/teaching.md shows how to work with no network"
