@@ -23,7 +23,8 @@ fn main() -> Result<()> {
     };
 
     // The transport: a child process, and its stdin and stdout.
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().context("cannot start the server")?;
     let mut server = Server {
         stdin: child.stdin.take().context("no stdin")?,
         stdout: BufReader::new(child.stdout.take().context("no stdout")?).lines(),
@@ -73,7 +74,7 @@ struct Server {
 
 impl Server {
     fn send(&mut self, message: Value) -> Result<()> {
-        println!("-> {message}");
+        show("->", &message);
         Ok(writeln!(self.stdin, "{message}")?)
     }
 
@@ -89,7 +90,8 @@ impl Server {
 
         for line in &mut self.stdout {
             let Ok(mut message) = serde_json::from_str::<Value>(&line?) else { continue };
-            terminal::print(format!("<- {message}\n")); // Like `println!`, but safe from escape codes.
+            show("<-", &message);
+            println!();
             if message["id"] == self.last_id && message.get("method").is_none() {
                 match message.get("error") {
                     Some(error) => bail!("{method} failed: {error}"),
@@ -99,6 +101,19 @@ impl Server {
         }
         bail!("the server stopped before it answered {method}")
     }
+}
+
+/// Prints a message. On the wire it is one line; here it is folded after commas, to fit a page.
+fn show(arrow: &str, message: &Value) {
+    let mut line = format!("{arrow} ");
+    for piece in message.to_string().split_inclusive(',') {
+        if line.len() + piece.len() > 88 {
+            // Like `println!`, but safe from a server's escape codes.
+            terminal::print(std::mem::replace(&mut line, "   ".into()));
+        }
+        line += piece;
+    }
+    terminal::print(line);
 }
 
 /// The other end, so that this example needs nothing installed.

@@ -30,7 +30,7 @@ pub(crate) struct Gutter {
 }
 
 impl Gutter {
-    pub(crate) const USER: Self = Self::new("user", AnsiColor::Blue.on_default().bold());
+    pub(crate) const USER: Self = Self::new("user", AnsiColor::BrightBlue.on_default().bold());
     pub(crate) const MODEL: Self = Self::new("model", AnsiColor::Magenta.on_default().bold());
     pub(crate) const YOU: Self = Self::new("you", AnsiColor::Magenta.on_default().bold());
     pub(crate) const HOST: Self = Self::new("host", CODE.bold());
