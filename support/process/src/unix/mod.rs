@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use libc::{SIGCONT, SIGKILL, SIGTERM, c_int, pid_t};
 use tokio::net::unix::pipe::Receiver;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use members::Members;
 
@@ -33,26 +33,31 @@ pub(crate) struct Tree {
     pub(crate) stderr: Option<ChildStderr>,
     leader: Child,
     members: Members,
+    /// Says that some child of ours has exited, which may be the leader.
+    exits: Signal,
+    status: Option<ExitStatus>,
 }
 
 impl Tree {
     pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
         sys::start_in_new_session(&mut command);
+        // Listen first and start second, or an exit between the two would be missed.
+        let exits = signal(SignalKind::child())?;
         let mut leader = command.spawn()?;
         let id = leader.id().ok_or_else(|| io::Error::other("the new process has no id"))?;
         let (stdin, stdout, stderr) =
             (leader.stdin.take(), leader.stdout.take(), leader.stderr.take());
-        Ok(Self { id, stdin, stdout, stderr, leader, members: Members::of(id as pid_t) })
+        let members = Members::of(id as pid_t);
+        Ok(Self { id, stdin, stdout, stderr, leader, members, exits, status: None })
     }
 
     pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
-        // Listen first and look second, or an exit between the two would be missed.
-        let mut exits = signal(SignalKind::child())?;
         loop {
-            if let Some(status) = sys::peek_at_exit(self.id)? {
+            if let Some(status) = self.status {
                 return Ok(status);
             }
-            exits.recv().await;
+            self.exits.recv().await;
+            self.status = sys::peek_at_exit(self.id)?;
         }
     }
 
