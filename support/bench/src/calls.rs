@@ -18,7 +18,7 @@ use serde_json::json;
 use crate::{echo, median, others, usage};
 
 const CALLS: usize = 5000;
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 pub(crate) async fn against_others() -> Result<()> {
     println!("\nSequential echo calls: medians of {ROUNDS} interleaved rounds of {CALLS}");

@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use crate::Store;
 
@@ -80,10 +80,6 @@ fn key(file: &Path) -> String {
 pub(crate) fn fingerprint(file: &Path, content: &Value) -> String {
     let mut content = content.clone();
     content.sort_all_objects();
-    let hash = Sha256::new()
-        .chain_update(file.as_os_str().as_encoded_bytes())
-        .chain_update([0])
-        .chain_update(content.to_string())
-        .finalize();
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    let bytes = [file.as_os_str().as_encoded_bytes(), content.to_string().as_bytes()].join(&0);
+    digest(&SHA256, &bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
