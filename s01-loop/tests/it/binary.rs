@@ -58,3 +58,10 @@ fn the_exit_status_tells_a_failed_task_from_wrong_usage() {
     assert_eq!(code(&["ask", " "]), 2);
     assert_eq!(code(&["ask", "Which?", "--workspace", "missing"]), 2);
 }
+
+#[test]
+fn an_empty_answer_is_pointed_out() {
+    let s01 = s01().file("script.json", r#"{"turns": [{"say": ""}]}"#);
+    let ran = s01.run(&["ask", "Well?", "--model", "script:script.json"]);
+    assert!(ran.code == 0 && ran.stderr.contains("the model's answer is empty"), "{ran}");
+}

@@ -27,6 +27,9 @@ pub fn print_json(value: &(impl Serialize + ?Sized)) {
 
 /// Prints a task's final answer, unless it has just streamed to the same terminal.
 pub fn print_answer(answer: &str) {
+    if answer.trim().is_empty() {
+        warn("the model's answer is empty. A small model may have garbled a call; ask again");
+    }
     if transcript().hand_over(answer) {
         // A program that reads the answer needs it whole. A projector does not.
         let shown = if Stream::Stdout.is_terminal() { clean(answer) } else { harmless(answer) };
