@@ -40,7 +40,7 @@ impl Server {
             match timeout(self.setup.timeouts.connect, self.fetch_tools(client)).await {
                 Ok(Ok(())) => {}
                 Ok(Err(error)) => match Trouble::of(&error) {
-                    Trouble::Other(why) => {
+                    Trouble::Unsure(why) | Trouble::Unexpected(why) | Trouble::Other(why) => {
                         terminal::warn(format!(
                             "server `{}` keeps its old tools: {why}",
                             self.name()
@@ -93,7 +93,9 @@ impl Server {
             }
             sleep(RESUBSCRIBE_PAUSE).await;
             changes = match subscribe(client).await.map_err(|error| Trouble::of(&error)) {
-                Ok(None) | Err(Trouble::Other(_)) => return pending().await,
+                Ok(None) | Err(Trouble::Unsure(_) | Trouble::Unexpected(_) | Trouble::Other(_)) => {
+                    return pending().await;
+                }
                 Ok(changes) => changes,
                 Err(trouble) => return trouble,
             };

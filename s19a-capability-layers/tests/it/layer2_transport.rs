@@ -138,23 +138,33 @@ async fn the_stream_may_hold_more_than_messages() {
     assert_snapshot!(transcript);
 }
 
-/// A server of the old era whose one tool answers with `refusal`, and a count of the calls to it.
-async fn refusing(refusal: String) -> (String, Arc<Mutex<usize>>) {
+/// A server of the old era that answers `method` with `refusal`, after `grace` proper answers.
+/// It comes with a count of the requests for that method.
+async fn refusing(
+    method: &'static str,
+    grace: usize,
+    refusal: String,
+) -> (String, Arc<Mutex<usize>>) {
     let calls = Arc::new(Mutex::new(0));
     let counted = calls.clone();
     let origin = canned(move |request| {
         let body = request.split_once("\r\n\r\n").unwrap().1;
         let request: Value = serde_json::from_str(body).unwrap_or_default();
+        if request["method"] == method {
+            let mut count = counted.lock().unwrap();
+            *count += 1;
+            if *count > grace {
+                return refusal.clone();
+            }
+        }
         let result = match request["method"].as_str().unwrap_or_default() {
             "initialize" => json!({
                 "protocolVersion": "2025-06-18",
                 "capabilities": {"tools": {}},
                 "serverInfo": {"name": "it", "version": "1"},
             }),
-            "tools/list" => json!({"tools": [{"name": "send", "inputSchema": {"type": "object"}}]}),
-            "tools/call" => {
-                *counted.lock().unwrap() += 1;
-                return refusal.clone();
+            "tools/list" => {
+                json!({"tools": [{"name": "send", "inputSchema": {"type": "object"}}], "ttlMs": 1})
             }
             "notifications/initialized" => return http("202 Accepted", "Server: it", ""),
             _ => return http("400 Bad Request", "Server: it", ""),
@@ -176,10 +186,24 @@ async fn a_call_that_fails_over_http_says_whether_it_may_have_run_and_is_sent_on
         http("200 OK", "Content-Type: application/json", &huge),
         http("200 OK", "Content-Type: text/event-stream", &format!("data: {huge}\n\n")),
     ] {
-        let (url, calls) = refusing(refusal).await;
+        let (url, calls) = refusing("tools/call", 0, refusal).await;
         let rig = Rig::of(json!({"url": url}), |_| {}).await;
         transcript += &(rig.call("send", json!({})).await + "\n\n");
         assert_eq!(*calls.lock().unwrap(), 1, "{transcript}");
     }
     assert_snapshot!(transcript);
+}
+
+#[tokio::test]
+async fn a_list_that_cannot_be_refreshed_does_not_cost_the_connection() {
+    for status in ["503 Service Unavailable", "429 Too Many Requests", "400 Bad Request"] {
+        let (url, lists) = refusing("tools/list", 1, http(status, "Server: proxy", "")).await;
+        let rig = Rig::of(json!({"url": url}), |_| {}).await;
+        crate::until("the list is asked for again", async || {
+            assert_eq!(rig.it().tools().await.len(), 1);
+            *lists.lock().unwrap() > 1
+        })
+        .await;
+        assert_eq!(rig.it().history(), ["pending", "connected"], "{status}");
+    }
 }
