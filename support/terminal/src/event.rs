@@ -11,7 +11,7 @@ use std::{
 use models::{Output, ToolCall};
 use serde_json::Value;
 
-use crate::{Flags, trace, transcript::transcript};
+use crate::{Flags, gutter::Gutter, server_log, trace, transcript::transcript};
 
 /// Something that happened in the host. What a model does is reported for it, by `watch.rs`.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +46,28 @@ pub enum Event<'a> {
         /// The whole message.
         message: &'a Value,
     },
+    /// A server wrote a line to its stderr. It is shown under `--wire`, and traced.
+    Stderr {
+        /// The server's name.
+        server: &'a str,
+        /// The line as it came.
+        line: &'a [u8],
+    },
+    /// A server sent something that had to be mended or skipped. It is shown under `--wire`, and
+    /// traced.
+    Raw {
+        /// The server's name.
+        server: &'a str,
+        /// The line or the body as it came.
+        line: &'a [u8],
+    },
+    /// Some JSON for the trace alone.
+    Exhibit {
+        /// What it is, in a few words.
+        label: &'a str,
+        /// The JSON.
+        value: &'a Value,
+    },
     /// Something went wrong, and the run goes on.
     Warning(&'a str),
     /// Something that the user may like to know.
@@ -73,9 +95,27 @@ pub(crate) fn shows_wire() -> bool {
 
 /// Shows `event`, and records it for `--trace`.
 pub fn report(event: Event<'_>) {
-    if is_heard() || (is_on() && matches!(event, Event::Warning(_))) {
-        trace::record(|recorder| recorder.event(event));
-        transcript().event(event);
+    if !(is_heard() || (is_on() && matches!(event, Event::Warning(_)))) {
+        return;
+    }
+    match event {
+        Event::Stderr { server, line } => return report_line(server, "stderr", line),
+        Event::Raw { server, line } => return report_line(server, "raw", line),
+        Event::Frame { server, outgoing: true, .. } => server_log::count_afresh(server),
+        _ => {}
+    }
+    trace::record(|recorder| recorder.event(event));
+    transcript().event(event);
+}
+
+fn report_line(server: &str, source: &str, line: &[u8]) {
+    if wants_frames()
+        && let Some(line) = server_log::admit(server, line)
+    {
+        trace::record(|recorder| recorder.server_line(server, source, &line));
+        if shows_wire() {
+            transcript().wire_line(Gutter::SERVER, &format!("{server} {source}: {line}"));
+        }
     }
 }
 

@@ -30,6 +30,7 @@ mod print;
 mod run;
 mod scratch;
 mod screen;
+mod server_log;
 mod spinner;
 mod story;
 mod text;

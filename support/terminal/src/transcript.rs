@@ -71,7 +71,10 @@ impl Transcript {
             Event::Frame { server, outgoing, message } if event::shows_wire() => {
                 self.frame(server, outgoing, message);
             }
-            Event::Frame { .. } => {}
+            Event::Frame { .. }
+            | Event::Stderr { .. }
+            | Event::Raw { .. }
+            | Event::Exhibit { .. } => {}
             Event::Warning(text) => self.remark(Gutter::WARNING, CAUTION, text),
             Event::Note(text) => self.remark(Gutter::NOTE, DIM, text),
         }
@@ -177,7 +180,11 @@ impl Transcript {
     fn frame(&mut self, server: &str, outgoing: bool, message: &Value) {
         let (gutter, way) =
             if outgoing { (Gutter::CLIENT, '→') } else { (Gutter::SERVER, '←') };
-        let line = clean_line(&format!("{way} {server} {message}"));
+        self.wire_line(gutter, &format!("{way} {server} {message}"));
+    }
+
+    pub(crate) fn wire_line(&mut self, gutter: Gutter, line: &str) {
+        let line = clean_line(line);
         // A terminal would break the line itself, and start the rest where the gutter belongs.
         let rows = if self.stream.is_terminal() { chop(&line, self.width()) } else { vec![line] };
         self.entry(gutter, DIM, &rows);

@@ -135,10 +135,10 @@ function block(title, className, fill, whole = false) {
 
 const jsonBlock = (title, id) => block(title, "", (pre, whole) => writeJson(id, pre, whole));
 
-const textBlock = (title, id, className) =>
+const textBlock = (title, words, className) =>
   block(title, className, (pre, whole) => {
-    pre.append(visible(whole ? text(id) : shorten(text(id), FOLD.characters)));
-    return !whole && text(id).length > FOLD.characters;
+    pre.append(visible(whole ? words : shorten(words, FOLD.characters)));
+    return !whole && words.length > FOLD.characters;
   });
 
 // Each kind of step: between which lanes it runs, what it means, and what its parts are called.
@@ -164,7 +164,9 @@ const KINDS = {
     about: "The host's client talks to its one server. The model is not part of this." },
   from_server: { from: "server", to: "client", wire: "The JSON-RPC message",
     about: "The server talks to its client. It never learns which model is in use." },
-  exhibit: { from: "host", to: "host", text: "As printed", about: "The program shows this." },
+  server_log: { from: "server", to: "server",
+    about: "What the server wrote to its stderr, or the raw text of what was not a clean message." },
+  exhibit: { from: "host", to: "host", about: "The program shows this." },
   note: { from: "host", to: "host", text: "The note", about: "The host tells the user something." },
   warning: { from: "host", to: "host", text: "The warning", about: "Something went wrong, and the run goes on." },
   failure: { from: "host", to: "host", text: "Why", about: "The run ended here." },
@@ -173,7 +175,7 @@ const KINDS = {
 const steps = run.steps.filter((step) => step.kind !== "heading");
 const parties = (...kinds) => [...new Set(steps.filter((s) => kinds.includes(s.kind)).map((s) => s.party))];
 // By name, since servers start side by side and either may speak first.
-const servers = parties("to_server", "from_server").sort((a, b) => text(a).localeCompare(text(b)));
+const servers = parties("to_server", "from_server", "server_log").sort((a, b) => text(a).localeCompare(text(b)));
 const models = parties("request").map(text);
 
 // The model is on one side of the host and the servers on the other, so no arrow can join them.
@@ -251,20 +253,19 @@ function drawRows() {
 function drawDetail(step) {
   const kind = KINDS[step.kind];
   const named = (role) => ({ model: text(step.party), server: `server ${text(step.party)}` })[role] ?? role;
-  const route = kind.from === kind.to ? kind.from : `${named(kind.from)} → ${named(kind.to)}`;
+  const route = kind.from === kind.to ? named(kind.from) : `${named(kind.from)} → ${named(kind.to)}`;
   const parts = [element("h2", tone(step), `${step.index + 1}. ${route}`), element("p", "about", kind.about)];
   if (step.answers !== undefined) {
     const { index } = run.steps[step.answers];
     parts.push(button(`Answers step ${index + 1}`, () => go(index)));
   }
-  if (step.text !== undefined) {
-    const exhibit = step.kind === "exhibit";
-    parts.push(textBlock(exhibit ? text(step.label) : kind.text, step.text, exhibit ? "exhibit" : ""));
-  }
+  const [label, className] = [text(step.label), step.kind === "exhibit" ? "exhibit" : ""];
+  if (step.text !== undefined) parts.push(textBlock(kind.text ?? label, text(step.text), className));
+  if (step.lines !== undefined) parts.push(textBlock(label, items(step.lines).map(text).join("\n"), ""));
   if (step.wire !== undefined) parts.push(jsonBlock(kind.wire, step.wire));
   if (step.payload !== undefined) {
     const alone = step.kind === "request" && step.wire === undefined;
-    parts.push(jsonBlock(alone ? "What the model is given" : kind.payload, step.payload));
+    parts.push(jsonBlock(alone ? "What the model is given" : kind.payload ?? label, step.payload));
   }
   byId("detail").replaceChildren(...parts);
   byId("detail").scrollTop = byId("side").scrollTop = 0;

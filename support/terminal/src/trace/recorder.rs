@@ -66,6 +66,7 @@ enum Kind {
     Result,
     ToServer,
     FromServer,
+    ServerLog,
     Note,
     Warning,
     Failure,
@@ -81,6 +82,9 @@ struct Step {
     /// Words for people: a prompt, the gate's reason, a tool's output.
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Id>,
+    /// A list of lines that a server wrote, one after another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<Id>,
     /// The host's own shape.
     #[serde(skip_serializing_if = "Option::is_none")]
     payload: Option<Id>,
@@ -142,8 +146,27 @@ impl Recorder {
                 (step.payload, step.answers, step.good) = (payload, Some(check), Some(allowed));
             }
             Event::Frame { server, outgoing, message } => self.frame(server, outgoing, message),
+            Event::Stderr { .. } | Event::Raw { .. } => {}
+            Event::Exhibit { label, value } => {
+                let payload = self.nodes.value(value);
+                self.step(Kind::Exhibit, label).payload = Some(payload);
+            }
             Event::Warning(text) => self.words(Kind::Warning, text, text).good = Some(false),
             Event::Note(text) => _ = self.words(Kind::Note, text, text),
+        }
+    }
+
+    /// Lines in a row from one source are one step, so that a traceback can be read.
+    pub(crate) fn server_line(&mut self, server: &str, source: &str, line: &str) {
+        let (party, label) = (Some(self.nodes.text(server)), self.nodes.text(source));
+        let line = self.nodes.text(line);
+        match self.steps.last_mut().filter(|step| (step.party, step.label) == (party, label)) {
+            Some(Step { lines: Some(lines), .. }) => *lines = self.nodes.push(*lines, line),
+            _ => {
+                let lines = Some(self.nodes.list(&[line]));
+                let step = self.step(Kind::ServerLog, source);
+                (step.party, step.lines) = (party, lines);
+            }
         }
     }
 
@@ -271,6 +294,7 @@ impl Recorder {
             history: self.now.history,
             party: None,
             text: None,
+            lines: None,
             payload: None,
             wire: None,
             answers: None,

@@ -64,3 +64,27 @@ fn a_path_that_cannot_be_written_is_reported_before_the_run() {
     assert_eq!((ran.code, ran.stdout.as_str()), (Some(2), ""));
     assert!(ran.stderr.contains("cannot write the --trace to"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_servers_stderr_and_raw_lines_are_shown_masked_harmless_and_cut() {
+    let (ran, page, steps) = traced(&["server-log", "0", "--wire"]);
+    assert_eq!(
+        steps,
+        ["to_server: ping", "server_log: stderr", "server_log: raw", "exhibit: a result"]
+    );
+    let lines: Vec<&str> = ran.stderr.lines().skip(1).collect();
+    let [traceback, long, raw] = lines[..] else { panic!("{lines:?}") };
+    assert_eq!(traceback, r" server │ noisy stderr: Traceback: \u001b[2J [secret]");
+    assert!(long.ends_with("xx[sec… (1064966 bytes in all)"));
+    assert_eq!(raw, r#" server │ noisy raw: {"n": NaN, "caf\xe9": 1}"#);
+    assert!(page.contains("Traceback") && page.contains("seven") && !page.contains("tok-"));
+    assert_eq!(traced(&["server-log", "0"]).0.stderr, "");
+}
+
+#[test]
+fn a_flood_on_stderr_is_cut_and_does_not_hide_a_later_traceback() {
+    let shown = traced(&["server-log", "50000", "--wire"]).0.stderr;
+    assert_eq!(shown.matches("starting").count(), 1000);
+    assert_eq!(shown.matches("the rest is left out").count(), 1);
+    assert!(shown.contains("Traceback"));
+}

@@ -93,6 +93,17 @@ async fn play(Stage { scene, text, flags }: &Stage) -> Result<()> {
             terminal::keep_secret(text);
             bail!("the vault said {text}");
         }
+        "server-log" => {
+            let server = "noisy";
+            let stderr = |line: &[u8]| terminal::report(Event::Stderr { server, line });
+            (0..text.parse::<usize>()?).for_each(|_| stderr(b"starting"));
+            frame(server, true, json!({"id": 1, "method": "ping"}));
+            terminal::keep_secret("tok-Qx7Zy9");
+            stderr(b"Traceback: \x1b[2J tok-Qx7Zy9\r\n");
+            stderr(format!("{}tok-Qx7Zy9{}", "x".repeat(16_380), "y".repeat(1 << 20)).as_bytes());
+            terminal::report(Event::Raw { server, line: b"{\"n\": NaN, \"caf\xe9\": 1}" });
+            terminal::report(Event::Exhibit { label: "a result", value: &json!({"n": "seven"}) });
+        }
         "fail" => bail!("{text}"),
         "misuse" => return Err(terminal::usage(anyhow!("cause").context("wrong")).context("outer")),
         "stopped" => return Err(anyhow!(Interrupted).context("while working")),
