@@ -21,8 +21,28 @@ pub(crate) struct Item {
     pub(crate) range: Range<usize>,
     /// The bytes of its body, with the braces.
     pub(crate) body: Option<Range<usize>>,
+    /// Only a function has one.
+    pub(crate) heading: Option<Heading>,
     /// What an `impl`, `trait` or `mod` holds.
     pub(crate) children: Vec<Item>,
+}
+
+/// The bytes of a function's `pub(...) `, which may be none, and of its name.
+#[derive(Clone)]
+pub(crate) struct Heading {
+    pub(crate) visibility: Range<usize>,
+    pub(crate) name: Range<usize>,
+}
+
+impl Heading {
+    fn of(visibility: &syn::Visibility, signature: &syn::Signature) -> Self {
+        let end = signature.span().byte_range().start;
+        let start = match visibility {
+            syn::Visibility::Inherited => end,
+            written => written.span().byte_range().start,
+        };
+        Self { visibility: start..end, name: signature.ident.span().byte_range() }
+    }
 }
 
 /// What must be known about an item to move it to another file.
@@ -178,9 +198,10 @@ fn describe(item: &syn::Item, source: &str) -> Item {
     let range = item.span().byte_range();
     let named = |name: &dyn ToString| leaf(name.to_string(), range.clone(), None);
     match item {
-        syn::Item::Fn(function) => {
-            leaf(function.sig.ident.to_string(), range, Some(&function.block))
-        }
+        syn::Item::Fn(function) => Item {
+            heading: Some(Heading::of(&function.vis, &function.sig)),
+            ..leaf(function.sig.ident.to_string(), range, Some(&function.block))
+        },
         syn::Item::Impl(block) => describe_impl(block, source),
         syn::Item::Trait(block) => {
             let methods = block.items.iter().filter_map(|member| {
@@ -230,14 +251,18 @@ fn describe_impl(block: &syn::ItemImpl, source: &str) -> Item {
         }
     };
     let members = block.items.iter().filter_map(|member| {
-        let (ident, body) = match member {
-            syn::ImplItem::Fn(method) => (&method.sig.ident, Some(&method.block)),
-            syn::ImplItem::Const(constant) => (&constant.ident, None),
-            syn::ImplItem::Type(alias) => (&alias.ident, None),
+        let (ident, body, heading) = match member {
+            syn::ImplItem::Fn(method) => (
+                &method.sig.ident,
+                Some(&method.block),
+                Some(Heading::of(&method.vis, &method.sig)),
+            ),
+            syn::ImplItem::Const(constant) => (&constant.ident, None, None),
+            syn::ImplItem::Type(alias) => (&alias.ident, None, None),
             _ => return None,
         };
         let item = leaf(format!("{prefix}::{ident}"), member.span().byte_range(), body);
-        Some(Item { short_name: format!("{owner}::{ident}"), ..item })
+        Some(Item { short_name: format!("{owner}::{ident}"), heading, ..item })
     });
     Item {
         shape,
@@ -249,5 +274,13 @@ fn describe_impl(block: &syn::ItemImpl, source: &str) -> Item {
 
 fn leaf(name: String, range: Range<usize>, body: Option<&syn::Block>) -> Item {
     let body = body.map(|block| block.brace_token.span.join().byte_range());
-    Item { short_name: name.clone(), name, shape: Shape::Other, range, body, children: Vec::new() }
+    Item {
+        short_name: name.clone(),
+        name,
+        shape: Shape::Other,
+        range,
+        body,
+        heading: None,
+        children: Vec::new(),
+    }
 }

@@ -4,19 +4,14 @@ use std::ops::Range;
 
 use crate::outline;
 
-/// `source` with these functions emptied. The other lines keep their numbers.
-pub(super) fn without_functions<'a>(
-    source: &str,
-    reference: &str,
-    names: impl Iterator<Item = &'a str>,
-) -> String {
+/// `source` with the function `name` emptied. The other lines keep their numbers.
+pub(super) fn without_function(source: &str, reference: &str, name: &str) -> String {
     let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
-    for name in names {
-        if let Some(range) = lines_of(source, reference, name) {
-            lines[range.clone()].fill(String::new());
-            // Its doc comment is still there, and needs something to stand on.
-            lines[range.start] = format!("fn {}() {{}}", bare(name));
-        }
+    if let Some(range) = lines_of(source, reference, name) {
+        lines[range.clone()].fill(String::new());
+        // Its doc comment is still there, and needs something to stand on.
+        let indent = source.lines().nth(range.start).map_or("", |line| outline::indent_at(line, 0));
+        lines[range.start] = format!("{indent}fn {}() {{}}", bare(name));
     }
     lines.join("\n")
 }

@@ -2,11 +2,13 @@
 //!
 //! - `starter` derives what a learner is given from the chapter's own code.
 //! - `answer` cuts one exercise's code out of a learner's files, with `helpers` and `layout`.
+//! - `moved` fits an answer that was written for an earlier release.
 //! - `splice` puts answers into the chapters.
 
 mod answer;
 mod helpers;
 mod layout;
+mod moved;
 mod splice;
 mod starter;
 
@@ -55,6 +57,9 @@ pub(crate) struct Exercise {
     pub(crate) path: String,
     /// The function that is theirs. With none, all of `path` is.
     pub(crate) function: Option<String>,
+    /// Where earlier releases had that code, and so where their learners' answers are.
+    #[serde(default)]
+    was: Vec<moved::Was>,
     /// What to plant in the function. With none, it is blanked.
     bug: Option<Edit>,
     pub(crate) checkpoint: Checkpoint,

@@ -74,7 +74,7 @@ fn splice_file<'a>(
     let top = items.first().map_or(0, |item| line_at(item.range.start));
     let mut changes: Vec<(std::ops::Range<usize>, &Piece, &Exercise)> = Vec::new();
     for (exercise, answer) in answers {
-        let (Answer::Function { function, helpers, imports, .. }, Some(name)) =
+        let (Answer::Function { fitted, helpers, imports, .. }, Some(name)) =
             (answer, &exercise.function)
         else {
             continue;
@@ -85,7 +85,7 @@ fn splice_file<'a>(
             }
         }
         let old = &outline::find(&items, name)?.range;
-        changes.push((line_at(old.start)..line_at(old.end) + 1, function, exercise));
+        changes.push((line_at(old.start)..line_at(old.end) + 1, fitted, exercise));
     }
     changes.sort_by_key(|(lines, ..)| (lines.start, lines.end));
 

@@ -74,9 +74,7 @@ impl<'a> Case<'a> {
     fn known(&self, bench: &Bench) -> Result<Option<Outcome>> {
         Ok(if matches!(self.answer, Answer::Missing(_)) {
             Some(Outcome::Missing)
-        } else if self.answer.fingerprint()
-            == Answer::starter(bench.course, self.exercise)?.fingerprint()
-        {
+        } else if self.answer.is_untouched(bench.course, self.exercise)? {
             Some(Outcome::NotStarted)
         } else {
             bench.passes().join(&self.key).exists().then_some(Outcome::Passed)

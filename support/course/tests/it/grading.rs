@@ -66,3 +66,62 @@ fn a_machine_that_fails_the_solutions_grades_nobody() {
     );
     assert!(tiny.run("course", "grade ../nowhere").stderr.contains("there is no folder"));
 }
+
+/// The first chapter after a redesign: every function has moved, and one has a new name.
+fn redesign(tiny: &Tiny) {
+    let lib = "mod counter;\nmod sums;\npub use counter::Counter;\n\
+        pub use sums::{quadruple, twice as double};\nfn factor() -> i32 { 2 }\n";
+    tiny.write(&format!("course/{SUMS}"), lib);
+    let sums = "use crate::factor;\n\npub fn twice(n: i32) -> i32 {\n    n * factor()\n}\n\n\
+        use twice as double;\n\npub fn quadruple(n: i32) -> i32 {\n    double(n) * 2\n}\n";
+    tiny.write("course/s01-sums/src/sums.rs", sums);
+    let counter = "mod parts;\npub struct Counter(pub i32);\n\n\
+        impl Counter {\n    pub fn next(&self) -> i32 {\n        self.0 + 1\n    }\n}\n";
+    tiny.write("course/s01-sums/src/counter/mod.rs", counter);
+    let parts = "use super::Counter;\nimpl Counter { pub(crate) fn step(&self) -> i32 { 1 } }\n\
+        impl Drop for Counter { fn drop(&mut self) {} }\n";
+    tiny.write("course/s01-sums/src/counter/parts.rs", parts);
+
+    let renamed = format!("{{ path = '{SUMS}', function = 'double' }}");
+    for (exercise, file, was) in [
+        ("10-double", "sums.rs", renamed),
+        ("20-next", "counter/mod.rs", format!("'{SUMS}'")),
+        ("30-quadruple", "sums.rs", format!("'{SUMS}'")),
+    ] {
+        let toml = format!("exercises/s01-sums/{exercise}.toml");
+        let place = format!("path = 's01-sums/src/{file}'\nwas = [{was}]");
+        tiny.edit("course", &toml, &format!("path = '{SUMS}'"), &place);
+        tiny.edit("course", &toml, "goal = 'Make", "goal = 'Please make");
+    }
+    let toml = "exercises/s01-sums/10-double.toml";
+    tiny.edit("course", toml, "\nfunction = 'double'", "\nfunction = 'twice'");
+}
+
+#[test]
+fn answers_to_an_earlier_release_are_found_where_it_had_them() {
+    let tiny = Tiny::new();
+    // What that release had beside the exercises: all of it has since moved or gone.
+    let beside = "mod gone { pub struct Old; }\nuse self::gone::Old;\nfn factor() -> i32 { 2 }\n\
+        impl Counter { fn step(&self) -> i32 { 1 } }\n\
+        impl Drop for Counter { fn drop(&mut self) {} }\npub struct Counter";
+    tiny.edit("course", SUMS, "pub struct Counter", beside);
+    tiny.ok("course", "init ../class/untouched");
+    let solved = hand_in(&tiny, "solved");
+    tiny.edit(&solved, SUMS, "n * 2", "n * factor()");
+    tiny.edit(&solved, SUMS, "self.0 + 1", "self.0 + self.step() * two() / 2");
+    tiny.edit(&solved, SUMS, "fn factor", "use self::factor as two;\nfn factor");
+    tiny.edit(&solved, SUMS, "pub fn quadruple", "fn quadruple");
+    tiny.edit(&hand_in(&tiny, "wrong"), SUMS, "n * 2", "n * 3");
+    tiny.edit(&hand_in(&tiny, "open-bracket"), SUMS, "double(double(n))", "double(double(n)");
+    redesign(&tiny);
+
+    let grades = tiny.ok("course", "grade --csv ../class/*");
+    let expected = [
+        "name,passed,total,double,next,quadruple,negate,square",
+        "open-bracket,4,5,passed,passed,does not compile,passed,passed",
+        "solved,5,5,passed,passed,passed,passed,passed",
+        "untouched,0,5,not started,failed,not started,not started,not started",
+        "wrong,4,5,failed,passed,passed,passed,passed",
+    ];
+    assert_eq!(grades.lines().collect::<Vec<_>>(), expected);
+}

@@ -1,0 +1,69 @@
+//! An answer may have been written for an earlier release, in which its function stood elsewhere.
+
+use serde::Deserialize;
+
+use super::Exercise;
+use crate::outline::Item;
+
+/// An entry of `was`: where a release had the exercise's code.
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a path, or { path, function }")]
+pub(super) enum Was {
+    Moved(String),
+    Renamed { path: String, function: String },
+}
+
+/// Where to look for an answer.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub(super) path: &'a str,
+    /// The function's name there, if that is not its name today.
+    pub(super) old_name: Option<&'a str>,
+}
+
+impl Exercise {
+    pub(super) fn place(&self) -> Place<'_> {
+        Place { path: &self.path, old_name: None }
+    }
+
+    /// Today's place, and then the earlier ones.
+    pub(super) fn places(&self) -> impl Iterator<Item = Place<'_>> {
+        let earlier = self.was.iter().map(|was| match was {
+            Was::Moved(path) => Place { path, old_name: None },
+            Was::Renamed { path, function } => Place { path, old_name: Some(function) },
+        });
+        [self.place()].into_iter().chain(earlier)
+    }
+}
+
+/// The learner's function, with the name and the visibility that the course's callers expect.
+pub(super) fn fitted(source: &str, theirs: &Item, reference: &str, ours: &Item) -> String {
+    let (Some(old), Some(new)) = (&theirs.heading, &ours.heading) else {
+        return source[theirs.range.clone()].to_owned();
+    };
+    [
+        &source[theirs.range.start..old.visibility.start],
+        &reference[new.visibility.clone()],
+        &source[old.visibility.end..old.name.start],
+        &reference[new.name.clone()],
+        &source[old.name.end..theirs.range.end],
+    ]
+    .concat()
+}
+
+/// A `use` line of the file `path`, so written that it means the same anywhere in its crate.
+pub(super) fn from_the_root(import: &str, path: &str) -> String {
+    let file = path.split_once("/src/").map_or("", |(_, file)| file).trim_end_matches(".rs");
+    let is_module = |part: &&str| !["mod", "lib", "main"].contains(part);
+    let mut module: Vec<&str> = file.split('/').filter(is_module).collect();
+    let mut rest = import.trim_start_matches("use ");
+    if !rest.starts_with("self::") && !rest.starts_with("super::") {
+        return import.to_owned();
+    }
+    rest = rest.trim_start_matches("self::");
+    while let Some(above) = rest.strip_prefix("super::") {
+        module.pop();
+        rest = above;
+    }
+    format!("use {}", [&["crate"], &module[..], &[rest]].concat().join("::"))
+}
