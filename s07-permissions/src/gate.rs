@@ -1,6 +1,6 @@
 //! The gate. It wraps a set of tools and looks like one, so there is no way round it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -16,10 +16,10 @@ const MAX_REASON_BYTES: usize = 8000;
 /// A set of tools that runs a call only if the policy, or a person, agrees.
 pub struct Gate<D> {
     /// An "always" adds to it.
-    policy: Mutex<Policy>,
+    policy: Arc<Mutex<Policy>>,
     tools: D,
     /// Reads run side by side, but a person can answer only one question at a time.
-    approver: tokio::sync::Mutex<Box<dyn Approver>>,
+    approver: Arc<tokio::sync::Mutex<Box<dyn Approver>>>,
 }
 
 #[async_trait]
@@ -52,7 +52,12 @@ impl<D: Dispatch> Gate<D> {
     /// Puts `policy` in front of `tools`. What the policy leaves open, `approver` is asked.
     pub fn new(policy: Policy, tools: D, approver: impl Approver + 'static) -> Self {
         let approver: Box<dyn Approver> = Box::new(approver);
-        Self { policy: policy.into(), tools, approver: approver.into() }
+        Self { policy: Arc::new(policy.into()), tools, approver: Arc::new(approver.into()) }
+    }
+
+    /// A gate for another agent's tools. An "always" at either gate holds at both.
+    pub fn share<E: Dispatch>(&self, tools: E) -> Gate<E> {
+        Gate { policy: self.policy.clone(), tools, approver: self.approver.clone() }
     }
 
     /// Turns "ask" into "allow" or "deny".

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use async_trait::async_trait;
 use models::{Status, ToolCall};
 use s01_loop::Toolbox;
-use s02_tools::{Batch, Effect, native_tools};
+use s02_tools::{Batch, Dispatch, Effect, native_tools};
 use s07_permissions::{Answer, Approver, Gate, Mode, Policy, Question, Verdict};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
@@ -91,6 +91,24 @@ async fn reads_that_run_side_by_side_ask_one_at_a_time() {
     let steps: Vec<_> =
         steps.into_iter().filter(|step| ["asked", "answe"].contains(step)).collect();
     assert_eq!(steps, ["asked", "answe"].repeat(3));
+}
+
+#[tokio::test]
+async fn agents_that_share_a_gate_share_its_rules_its_answers_and_its_one_question_at_a_time() {
+    let project = Project::new();
+    let log = Arc::new(Mutex::new(String::new()));
+    let user = User { answer: Box::new(|| Answer::Always), log: log.clone() };
+    let policy = project.policy(Mode::Default, &["deny Edit(b)"]);
+    let parent = Gate::new(policy, native_tools(&project.workspace), user);
+    let child = parent.share(native_tools(&project.workspace));
+
+    let (a, b) = (write("a", "1"), write("b", "2"));
+    let ends = tokio::join!(child.run(&a), parent.run(&a), child.run(&b));
+    assert_eq!(
+        [ends.0.status, ends.1.status, ends.2.status],
+        [Status::Ok, Status::Ok, Status::Denied]
+    );
+    assert_eq!(log.lock().unwrap().matches("asked").count(), 1);
 }
 
 #[tokio::test]
