@@ -6,55 +6,76 @@
 //!
 //! - This file: one `match`.
 //! - `sse.rs`: a transport, written from nothing.
-//! - `http.rs` and `trouble.rs`: hard edges.
 
-mod http;
 mod sse;
-mod trouble;
 
 use anyhow::{Result, anyhow};
 use config::Launch;
-use rmcp::transport::streamable_http_client::{
-    StreamableHttpClientTransportConfig as Config, StreamableHttpError,
-};
-use rmcp::transport::{AuthClient, StreamableHttpClientTransport};
-use s19_mcp::MCPClient;
+use rmcp::ClientHandler;
+use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig as Config;
+use rmcp::transport::{AuthClient, AuthorizationManager, StreamableHttpClientTransport};
+use s19_mcp::{MCPClient, Timeouts};
+use web_client::{Exchange, headers};
 
 use self::sse::Sse;
-pub(crate) use self::{http::client as http_client, http::is_loopback, trouble::Trouble};
-use crate::{Entry, Setup, layer4_capabilities::Handler, layer5_auth::Account};
 
-/// s19's client, with this chapter's answers to what a server may ask.
-pub(crate) type Connection = MCPClient<Handler>;
+/// s19's client, and what its transport means for whoever uses it.
+pub(crate) struct Connection<H: ClientHandler> {
+    pub(crate) client: MCPClient<H>,
+    /// Whether a notice can arrive after a result that was sent later.
+    pub(crate) notices_lag: bool,
+    exchange: Option<Exchange>,
+}
 
-/// An HTTP client that adds the user's token to each request, if there is one.
-pub(crate) type Http = AuthClient<reqwest::Client>;
-type HttpError = StreamableHttpError<reqwest::Error>;
-
-/// Reaches a server and greets it. `handler` answers what the server asks of us.
-pub(crate) async fn connect(entry: &Entry, setup: &Setup, handler: Handler) -> Result<Connection> {
-    let (name, timeouts) = (&entry.config.name, setup.timeouts);
-    match entry.config.launch.as_ref().map_err(|why| anyhow!("{why}"))? {
-        Launch::Stdio(launch) => {
-            let mut launch = launch.clone();
-            launch.env.extend(setup.env.clone());
-            MCPClient::over_stdio(name, handler, &launch, timeouts).await
+/// Reaches a server and greets it, within `timeouts.connect`. `handler` answers what the server
+/// asks of us. `oauth` signs the requests to a remote server, and is not awaited for a child.
+pub(crate) async fn connect<H: ClientHandler + Clone>(
+    name: &str,
+    launch: &Launch,
+    handler: H,
+    oauth: impl Future<Output = Result<AuthorizationManager>>,
+    timeouts: Timeouts,
+) -> Result<Connection<H>> {
+    let remote = match launch {
+        Launch::Http(remote) | Launch::Sse(remote) => remote,
+        Launch::Stdio(child) => {
+            let client = MCPClient::over_stdio(name, handler, child, timeouts).await?;
+            return Ok(Connection { client, notices_lag: false, exchange: None });
         }
-        Launch::Http(remote) => {
-            let http = Account::of(entry, setup)?.client().await?;
-            // On a 404 for its session, `rmcp` greets again and resends, once. Nothing had run.
-            let config = Config::with_uri(&*remote.url).reinit_on_expired_session(true);
-            let config = config.custom_headers(http::headers(remote)?);
+    };
+    let (url, headers) = (remote.url.parse()?, headers(remote)?);
+    let (exchange, streamable) = (Exchange::new(name, &url)?, matches!(launch, Launch::Http(_)));
+    let greet = async {
+        let http = AuthClient::new(exchange.clone(), oauth.await?);
+        if streamable {
+            // If the server has forgotten its session, `rmcp` greets again and resends, once.
+            let config = Config::with_uri(url.as_str()).custom_headers(headers);
             let dial = || async {
                 Ok(StreamableHttpClientTransport::with_client(http.clone(), config.clone()))
             };
             MCPClient::over(name, handler, dial, timeouts).await
-        }
-        Launch::Sse(remote) => {
-            let http = Account::of(entry, setup)?.client().await?;
-            let (url, headers) = (remote.url.parse()?, http::headers(remote)?);
+        } else {
             let dial = || Sse::open(http.clone(), &url, headers.clone());
             MCPClient::over(name, handler, dial, timeouts).await
         }
+    };
+    let late = |_| anyhow!("it was not ready within {:?} (--connect-timeout)", timeouts.connect);
+    let client = tokio::time::timeout(timeouts.connect, greet).await.map_err(late)??;
+    // Streamable HTTP has a stream for each call, and another for notices.
+    Ok(Connection { client, notices_lag: streamable, exchange: Some(exchange) })
+}
+
+impl<H: ClientHandler> Connection<H> {
+    /// Whether a new session has begun since this was last asked. The old one's state is lost.
+    pub(crate) fn take_renewed(&self) -> bool {
+        self.exchange.as_ref().is_some_and(Exchange::take_renewed)
+    }
+}
+
+impl<H: ClientHandler> std::ops::Deref for Connection<H> {
+    type Target = MCPClient<H>;
+
+    fn deref(&self) -> &MCPClient<H> {
+        &self.client
     }
 }

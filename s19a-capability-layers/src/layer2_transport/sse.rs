@@ -16,8 +16,7 @@ use rmcp::transport::streamable_http_client::{
 };
 use rmcp::{RoleClient, transport::Transport};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-
-use super::{Http, HttpError, http::Headers};
+use web_client::{Headers, Http, HttpError};
 
 /// One stream for all that the server says, and one POST for each thing that we say.
 pub(super) struct Sse {

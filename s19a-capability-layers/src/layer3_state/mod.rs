@@ -23,7 +23,9 @@ use tokio_util::sync::CancellationToken;
 pub use self::machine::{Event, State};
 use self::tool_list::ToolList;
 pub(crate) use self::{busy::Busy, request::Failure};
-use crate::{Entry, Setup, layer2_transport::Connection, layer4_capabilities::Handler};
+use crate::{Entry, Setup, layer4_capabilities::Handler};
+
+pub(crate) type Connection = crate::layer2_transport::Connection<Handler>;
 
 const HISTORY_LIMIT: usize = 12;
 

@@ -8,9 +8,9 @@ use std::{sync::Arc, time::Duration};
 
 use models::Status;
 use rmcp::ServiceError;
+use web_client::Trouble;
 
-use super::{Event, Now, Server, State, supervisor::stopped};
-use crate::layer2_transport::{Connection, Trouble};
+use super::{Connection, Event, Now, Server, State, supervisor::stopped};
 
 /// A request waits for a restart that is this near. Otherwise it fails at once.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -71,7 +71,13 @@ impl Server {
             }
         };
         self.apply_if_still(&now, event);
-        self.expect_notices();
+        self.expect_notices(client);
+        if client.take_renewed() {
+            terminal::warn(format!(
+                "server `{}` began a new session, and lost its state",
+                self.name()
+            ));
+        }
         outcome
     }
 

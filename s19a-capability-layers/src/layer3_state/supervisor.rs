@@ -6,18 +6,16 @@ use anyhow::{Result, anyhow};
 use futures_util::FutureExt;
 use rmcp::service::Subscription;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
+use web_client::Trouble;
 
-use super::{Event, Now, Server, State, lock, tool_list};
-use crate::layer2_transport::{self, Connection, Trouble};
+use super::{Connection, Event, Now, Server, State, lock, tool_list};
+use crate::{layer2_transport::connect, layer5_auth::Account};
 
 /// After this long, a server's earlier failures are forgiven.
 const STEADY: Duration = Duration::from_secs(30);
 
 /// How long an HTTP server gets to hear that its session is over.
 const GOODBYE: Duration = Duration::from_secs(2);
-
-/// How long a child that is late gets to be asked what went wrong.
-const LAST_WORDS: Duration = Duration::from_secs(2);
 
 impl Server {
     pub(super) async fn supervise(self: Arc<Self>) {
@@ -57,11 +55,13 @@ impl Server {
         let deadline = Instant::now() + limit;
         let late = |_| anyhow!("it was not ready within {limit:?} (--connect-timeout)");
 
-        // A child keeps this deadline itself, and can then tell us its last words.
-        let grace =
-            if self.entry.transport() == Some("stdio") { LAST_WORDS } else { Duration::ZERO };
-        let connect = layer2_transport::connect(&self.entry, &self.setup, self.handler.clone());
-        let client = timeout_at(deadline + grace, connect).await.map_err(late)??;
+        let mut launch = self.entry.config.launch.clone().map_err(|why| anyhow!("{why}"))?;
+        if let config::Launch::Stdio(child) = &mut launch {
+            child.env.extend(self.setup.env.clone());
+        }
+        let oauth = async { Account::of(&self.entry, &self.setup)?.signer().await };
+        let (handler, timeouts) = (self.handler.clone(), self.setup.timeouts);
+        let client = connect(self.name(), &launch, handler, oauth, timeouts).await?;
 
         let list = async {
             // In this order, so that no change can fall between the two. A server that will not
@@ -72,8 +72,10 @@ impl Server {
         };
         match timeout_at(deadline, list).await.map_err(late).flatten() {
             Ok(changes) => Ok((Arc::new(client), changes)),
-            Err(error) if self.entry.transport() != Some("stdio") => Err(error),
-            Err(error) => Err(anyhow!("{error:#}{}", client.last_words().await)),
+            Err(error) => match client.last_words().await {
+                words if words.is_empty() => Err(error),
+                words => Err(anyhow!("{error:#}{words}")),
+            },
         }
     }
 

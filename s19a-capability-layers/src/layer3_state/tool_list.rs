@@ -8,12 +8,10 @@ use anyhow::Result;
 use models::ToolSpec;
 use rmcp::{model::SubscriptionFilter, service::Subscription};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
+use web_client::Trouble;
 
-use super::{Event, Server, lock};
-use crate::{
-    layer2_transport::{Connection, Trouble},
-    layer4_capabilities::resource_tools,
-};
+use super::{Connection, Event, Server, lock};
+use crate::layer4_capabilities::resource_tools;
 
 const RESUBSCRIBE_PAUSE: Duration = Duration::from_secs(1);
 
@@ -55,8 +53,8 @@ impl Server {
     }
 
     /// A call has just ended, and may have changed the list.
-    pub(super) fn expect_notices(&self) {
-        if self.entry.transport() == Some("http") {
+    pub(super) fn expect_notices(&self, client: &Connection) {
+        if client.notices_lag {
             lock(&self.tools).notices_due = Some(Instant::now() + CATCH_UP);
         }
     }

@@ -23,7 +23,7 @@ use rmcp::model::ServerCapabilities;
 
 pub(crate) use self::{handler::Handler, resources::resource_tools};
 pub use self::{resources::Resources, user::User};
-use crate::layer2_transport::Connection;
+use crate::layer3_state::Connection;
 pub(crate) use user::Keyboard;
 
 /// What the server said that it offers. To ask for anything else is an error.

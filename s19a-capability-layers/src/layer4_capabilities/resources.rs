@@ -13,7 +13,7 @@ use s19_mcp::to_output;
 use serde_json::json;
 
 use super::{offers, pages};
-use crate::{Server, layer2_transport::Connection};
+use crate::{Server, layer3_state::Connection};
 
 // They are named after the requests that they make, so they do not clash with a server's own.
 const LIST: &str = "resources/list";

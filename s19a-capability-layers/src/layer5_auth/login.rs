@@ -11,9 +11,10 @@ use rmcp::transport::{
     AuthorizationManager, CredentialStore, InMemoryCredentialStore,
     auth::{AuthorizationMetadata, OAuthClientConfig},
 };
+use web_client::is_loopback;
 
 use super::{Account, callback::Callback, tokens::Login};
-use crate::{User, layer2_transport::is_loopback};
+use crate::User;
 
 impl Account {
     /// Logs in. `challenge` is the `WWW-Authenticate` header of the refusal, if there was one.

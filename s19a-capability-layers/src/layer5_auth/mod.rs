@@ -18,13 +18,10 @@ mod tokens;
 use anyhow::{Context, Result, anyhow, bail};
 use config::Launch;
 use reqwest::Url;
-use rmcp::transport::{
-    AuthClient, AuthorizationManager, WWWAuthenticateParams, auth::OAuthClientConfig,
-};
+use rmcp::transport::{AuthorizationManager, WWWAuthenticateParams, auth::OAuthClientConfig};
 
 pub(crate) use self::settings::Settings;
 use self::tokens::Tokens;
-use crate::layer2_transport::{Http, http_client, is_loopback};
 use crate::{Entry, Setup};
 
 /// The user's standing with one remote server.
@@ -48,9 +45,9 @@ impl Account {
         Ok(Self { tokens: Tokens::new(&setup.home, &url), url, settings, has_key })
     }
 
-    /// An HTTP client that signs each request, if the user has logged in, and refreshes the token
+    /// What signs each request, if the user has logged in, and refreshes the token
     /// when it runs out.
-    pub(crate) async fn client(&self) -> Result<Http> {
+    pub(crate) async fn signer(&self) -> Result<AuthorizationManager> {
         let mut oauth = self.oauth().await?;
         // A broken token file must not cost us the servers that need no login.
         let login = self.tokens.get().inspect_err(|error| terminal::warn(format!("{error:#}")));
@@ -67,7 +64,7 @@ impl Account {
                 oauth.set_credential_store(self.tokens.clone());
             }
         }
-        Ok(AuthClient::new(http_client(&self.url)?, oauth))
+        Ok(oauth)
     }
 
     /// Notes the scopes that a 403 asked for, so that the next login gets them. Returns them.
@@ -96,17 +93,8 @@ impl Account {
         Ok(was_in)
     }
 
-    /// The server chooses the URLs that a login visits. `rmcp` keeps a server on the internet from
-    /// pointing them at the user's own network.
     async fn oauth(&self) -> Result<AuthorizationManager> {
-        let http = http_client(&self.url)?; // First, since it also sets up TLS for `rmcp`.
-        let mut oauth = match self.settings.private_network {
-            true => AuthorizationManager::new_allowing_private_addresses(self.url.clone()).await?,
-            false => AuthorizationManager::new(self.url.clone()).await?,
-        };
-        if is_loopback(&self.url) {
-            oauth.with_client(http)?; // Ours knows not to send loopback through a proxy.
-        }
+        let mut oauth = web_client::oauth(&self.url, self.settings.private_network).await?;
         if let Some(issuer) = &self.settings.issuer {
             oauth.set_expected_issuer(issuer)?;
         }

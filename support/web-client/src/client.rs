@@ -1,20 +1,25 @@
-//! What the two HTTP transports share: the HTTP client, and the headers from the config.
+//! The one HTTP client, for messages and logins alike, and the headers from the config.
 
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use config::Remote;
 use reqwest::{
-    Url,
+    ClientBuilder, Url,
     header::{HeaderName, HeaderValue},
     redirect::{Attempt, Policy},
 };
 
 const REDIRECT_LIMIT: usize = 5;
 
-pub(super) type Headers = HashMap<HeaderName, HeaderValue>;
+/// Some firewalls turn away a request that has none.
+const USER_AGENT: &str = concat!("loop-to-mcp/", env!("CARGO_PKG_VERSION"));
 
-pub(super) fn headers(remote: &Remote) -> Result<Headers> {
+/// Headers to add to a request.
+pub type Headers = HashMap<HeaderName, HeaderValue>;
+
+/// The `headers` of a server's entry.
+pub fn headers(remote: &Remote) -> Result<Headers> {
     let mut headers = Headers::new();
     for (name, value) in &remote.headers {
         let illegal = || format!("the header `{name}` cannot be sent; correct it in the config");
@@ -26,13 +31,13 @@ pub(super) fn headers(remote: &Remote) -> Result<Headers> {
 }
 
 /// A client for talking to `url`.
-pub(crate) fn client(url: &Url) -> Result<reqwest::Client> {
+pub(crate) fn builder(url: &Url) -> ClientBuilder {
     // This fails only if it has been done before.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = reqwest::Client::builder().redirect(Policy::custom(stay_on_this_host));
-    let builder = if is_loopback(url) { builder.no_proxy() } else { builder };
-    builder.build().context("cannot set up HTTP")
+    let builder =
+        ClientBuilder::new().user_agent(USER_AGENT).redirect(Policy::custom(stay_on_this_host));
+    if is_loopback(url) { builder.no_proxy() } else { builder }
 }
 
 /// Every request carries the user's keys, so a server may not send it on to someone else.
@@ -48,7 +53,8 @@ fn stay_on_this_host(attempt: Attempt) -> reqwest::redirect::Action {
     }
 }
 
-pub(crate) fn is_loopback(url: &Url) -> bool {
+/// Whether `url` names this machine.
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(url::Host::Domain(name)) => name == "localhost",
         Some(url::Host::Ipv4(address)) => address.is_loopback(),

@@ -1,11 +1,11 @@
-//! A hard edge: sorting a transport's many errors by what the host should do about them.
+//! Sorting a transport's many errors by what the host should do about them.
 
 use std::error::Error;
 
 use reqwest::StatusCode;
 use rmcp::{ServiceError, service::ClientInitializeError, transport::AuthError};
 
-use super::HttpError;
+use crate::HttpError;
 
 /// `rmcp` makes up these two errors for a call whose session ended under it.
 const SESSION_LOST: [&str; 2] = [
@@ -14,7 +14,7 @@ const SESSION_LOST: [&str; 2] = [
 ];
 
 /// Why a request, or a start, came to nothing.
-pub(crate) enum Trouble {
+pub enum Trouble {
     /// HTTP 401, with its challenge: log in. The request did not run.
     Unauthorized(String),
     /// HTTP 403, with its challenge: log in again, and ask for more. The request did not run.
@@ -30,7 +30,8 @@ pub(crate) enum Trouble {
 }
 
 impl Trouble {
-    pub(crate) fn of(error: &anyhow::Error) -> Self {
+    /// Sorts the error of a request, or of a start.
+    pub fn of(error: &anyhow::Error) -> Self {
         let known = error.chain().find_map(Self::recognize);
         known.unwrap_or_else(|| Self::Other(format!("{error:#}")))
     }
