@@ -44,7 +44,7 @@ impl Toolbox for ReadFile {
     async fn run(&self, calls: &[ToolCall], stop: &CancellationToken) -> Vec<ToolResult> {
         let answer = |call: &ToolCall| {
             if stop.is_cancelled() {
-                return call.answer(Output::cancelled());
+                return call.answer(Output::not_run());
             }
             call.answer(match self.try_call(call) {
                 Ok(text) => Output::ok(text),

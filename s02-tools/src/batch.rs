@@ -11,7 +11,7 @@ use models::{Output, ToolCall, ToolResult, ToolSpec};
 use s01_loop::Toolbox;
 use tokio_util::sync::CancellationToken;
 
-use crate::Dispatch;
+use crate::{Dispatch, stopping::run_unless_stopped};
 
 /// The most calls that run at one time.
 const SIDE_BY_SIDE: usize = 16;
@@ -51,7 +51,9 @@ impl<D: Dispatch> Batch<D> {
 
     /// Once `stop` is cancelled, a running call is dropped and a waiting one never starts.
     async fn answer(&self, call: &ToolCall, stop: &CancellationToken) -> ToolResult {
-        let output = stop.run_until_cancelled(self.0.run(call)).await;
-        call.answer(output.unwrap_or_else(Output::cancelled))
+        if stop.is_cancelled() {
+            return call.answer(Output::not_run());
+        }
+        call.answer(run_unless_stopped(self.0.run(call), stop).await)
     }
 }

@@ -14,7 +14,8 @@
 //! - `native/`: the four tools.
 //! - `commands.rs`: `tools` and `call`.
 //!
-//! The hard edges are `arguments.rs`, `cap.rs`, `secrets.rs` and `native/line_endings.rs`.
+//! The hard edges are `arguments.rs`, `cap.rs`, `secrets.rs`, `stopping.rs` and
+//! `native/line_endings.rs`.
 
 pub mod arguments;
 mod batch;
@@ -25,6 +26,7 @@ mod effect;
 mod native;
 mod pool;
 mod secrets;
+mod stopping;
 mod tool;
 
 pub use batch::Batch;
@@ -32,4 +34,5 @@ pub use dispatch::Dispatch;
 pub use effect::{Change, Effect};
 pub use native::{Bash, EditFile, ReadFile, WriteFile, native_probes, native_tools};
 pub use pool::Pool;
+pub use stopping::before_the_call;
 pub use tool::Tool;

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use s01_loop::Workspace;
-use s02_tools::{Pool, ReadFile, commands, native_tools};
+use s01_loop::{Workspace, commands::agent};
+use s02_tools::{Batch, Pool, ReadFile, commands, native_tools};
 
 /// s02: an agent with a pool of four tools. With no command, it runs the demo.
 #[derive(Parser)]
@@ -54,5 +54,12 @@ async fn run(command: Option<Command>, unguarded: bool, flags: &terminal::Flags)
     } else {
         native_tools(&workspace)
     };
-    command.run(flags, pool).await
+    match command {
+        commands::Command::Talk(talk) => {
+            let agent = agent(flags, flags.model()?, Batch::new(pool));
+            talk.run(&agent).await
+        }
+        // `tools` and `call` need no model.
+        other => other.run(flags, pool).await,
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Result;
 use async_trait::async_trait;
 use models::{Output, Status, ToolCall, ToolSpec};
-use s02_tools::{Dispatch, Effect};
+use s02_tools::{Dispatch, Effect, before_the_call};
 use terminal::Event;
 
 use crate::{Answer, Approver, Decision, Policy, Question, Verdict};
@@ -33,7 +33,7 @@ impl<D: Dispatch> Dispatch for Gate<D> {
     }
 
     async fn run(&self, call: &ToolCall) -> Output {
-        let Decision { verdict, reason } = match self.settle(call).await {
+        let Decision { verdict, reason } = match before_the_call(self.settle(call)).await {
             Ok(decision) => decision,
             // A call with no known effect cannot be judged, so it must not reach the tools.
             Err(error) => return Output::error(format!("{error:#}")),

@@ -16,7 +16,7 @@
 //! - `view.rs`: the JSON that a caller is shown.
 //! - `commands.rs`: `serve agent`.
 //!
-//! The hard edges are `recursion.rs` and `store/lock.rs`.
+//! The hard edge is `recursion.rs`.
 
 mod approvals;
 pub mod commands;

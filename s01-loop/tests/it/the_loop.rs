@@ -97,5 +97,7 @@ async fn an_interrupt_leaves_every_call_answered() {
         vendor.check(&vendor.encode(request)).unwrap();
     }
     agent.run(&mut history, &CancellationToken::new()).await.unwrap();
-    assert_snapshot!(transcript(&history));
+    // A loop may answer these calls itself, in either wording.
+    let (cancelled, not_run) = (models::Output::cancelled(), models::Output::not_run());
+    assert_snapshot!(transcript(&history).replace(&cancelled.text(), &not_run.text()));
 }

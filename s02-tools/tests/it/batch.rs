@@ -34,6 +34,17 @@ impl Dispatch for Stopwatch {
             self.stop.cancel();
             std::future::pending::<()>().await;
         }
+        if call.name.ends_with("asked") {
+            let question = async {
+                if call.name == "Ctrl-C when asked" {
+                    self.stop.cancel();
+                    std::future::pending::<()>().await;
+                }
+            };
+            s02_tools::before_the_call(question).await;
+            self.stop.cancel();
+            std::future::pending::<()>().await;
+        }
         for _ in 0..call.arguments.as_u64().unwrap() {
             tokio::task::yield_now().await;
         }
@@ -72,4 +83,10 @@ async fn reads_overlap_and_writes_run_alone() {
 #[tokio::test]
 async fn an_interrupt_keeps_what_was_done_and_answers_the_rest() {
     assert_snapshot!(run(&[("write one", 1), ("hang until Ctrl-C", 0), ("write two", 1)]).await);
+}
+
+#[tokio::test]
+async fn a_call_that_is_stopped_while_it_waits_did_not_run() {
+    assert!(run(&[("Ctrl-C when asked", 0)]).await.ends_with("It did not run.\n"));
+    assert!(run(&[("Ctrl-C after being asked", 0)]).await.ends_with("It may have run in part.\n"));
 }

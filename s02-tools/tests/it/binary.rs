@@ -73,7 +73,7 @@ fn ctrl_c_stops_the_turn_and_not_the_chat() {
 
     let output = chat.wait_with_output().unwrap();
     assert!(output.status.success());
-    assert!(String::from_utf8_lossy(&output.stdout).contains("Interrupted before this call ended"));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("It did not run."));
     assert!(!s02.workspace().join("late.txt").exists());
     let pid = std::fs::read_to_string(pid_file).unwrap().trim().parse().unwrap();
     testing::eventually("the command is gone", || !testing::is_alive(pid));

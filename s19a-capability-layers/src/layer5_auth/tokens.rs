@@ -5,7 +5,6 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs::{File, TryLockError},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -111,15 +110,12 @@ impl CredentialStore for Tokens {
     /// A refresh token may work only once. Two programs that refresh at the same time would
     /// spend it twice, and the issuer would take that for theft.
     async fn acquire_refresh_guard(&self) -> Result<Option<CredentialRefreshGuard>, AuthError> {
-        let lock = File::create(self.path.with_extension("lock")).map_err(failed)?;
+        let path = self.path.with_extension("lock");
         loop {
-            match lock.try_lock() {
-                Ok(()) => return Ok(Some(CredentialRefreshGuard::new(lock))),
-                Err(TryLockError::WouldBlock) => {
-                    tokio::time::sleep(Duration::from_millis(20)).await
-                }
-                Err(error) => return Err(failed(error)),
+            if let Some(lock) = disk::Lock::try_take(&path).map_err(failed)? {
+                return Ok(Some(CredentialRefreshGuard::new(lock)));
             }
+            tokio::time::sleep(Duration::from_millis(20)).await;
         }
     }
 }

@@ -10,13 +10,13 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use disk::Lock;
 use models::Message;
 use serde::Serialize;
 
 use super::{
     event::{Decision, Ending, Event, Id},
     journal::{Entry, Journal},
-    lock::Lock,
 };
 
 /// Each turn is a model at work, and a caller in a loop can start them far faster than they end.

@@ -5,7 +5,6 @@
 mod conversations;
 mod event;
 mod journal;
-mod lock;
 
 use std::{
     fs,
@@ -15,9 +14,9 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use disk::Lock;
 use tokio::sync::Notify;
 
-use self::lock::Lock;
 pub(crate) use self::{
     conversations::{Conversations, State},
     event::{Decision, Ending, Event, Id, Request},

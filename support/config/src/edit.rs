@@ -15,7 +15,6 @@ use serde_json::Value;
 use crate::json::document::borrowed;
 use crate::json::error::quoted;
 use crate::json::syntax::{MAX_FILE_BYTES, OPTIONS};
-use crate::lock::Lock;
 use crate::{Document, Error};
 
 /// Reads a JSON file, lets `change` edit it, and saves it, all under a lock.
@@ -24,7 +23,7 @@ use crate::{Document, Error};
 /// missing file is created, for its owner only, since it may come to hold a key.
 pub fn edit<T>(path: &Path, change: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
     let failed = || format!("cannot change {}", path.display());
-    let _lock = Lock::on(path).with_context(failed)?;
+    let _lock = disk::Lock::beside(path).with_context(failed)?;
     let (old, is_new) = match disk::read_text(path, MAX_FILE_BYTES) {
         Ok(old) => (old, false),
         Err(cause) if disk::is_missing(&cause) => {

@@ -26,7 +26,6 @@ mod consent;
 mod edit;
 mod home;
 mod json;
-mod lock;
 mod servers;
 mod store;
 
@@ -35,6 +34,8 @@ pub use edit::{Edit, edit};
 pub use home::home;
 pub use json::document::{Document, read};
 pub use json::error::{Error, Location};
-pub use servers::launch::{Launch, Remote, ServerEntry, Stdio};
+pub use servers::entry::ServerEntry;
+pub use servers::launch::{Launch, Remote, Stdio};
+pub use servers::oauth::OAuth;
 pub use servers::variables::Variables;
 pub use store::Store;

@@ -13,7 +13,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::json::syntax::MAX_FILE_BYTES;
-use crate::lock::Lock;
 use crate::{Document, Error};
 
 /// A JSON file that holds one `T`, a struct whose fields sit beside `"version"`.
@@ -52,7 +51,7 @@ impl<T: Default + Serialize + DeserializeOwned> Store<T> {
     /// Loads, changes and saves under a lock, for the owner only. A file that did not load is kept.
     pub fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R> {
         let failed = || format!("cannot save {}", self.path.display());
-        let _lock = Lock::on(&self.path).with_context(failed)?;
+        let _lock = disk::Lock::beside(&self.path).with_context(failed)?;
         let mut contents = self.load()?;
         let outcome = change(&mut contents);
 

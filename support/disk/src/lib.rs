@@ -19,6 +19,7 @@
 mod cause;
 mod clip;
 mod encoding;
+mod lock;
 mod page;
 mod read;
 mod real_path;
@@ -27,6 +28,7 @@ mod write;
 pub use cause::is_missing;
 pub use clip::{clip, clip_ends, head, tail};
 pub use encoding::Encoding;
+pub use lock::Lock;
 pub use page::{Page, read_page};
 pub use read::{Text, read_text};
 pub use real_path::real_path;

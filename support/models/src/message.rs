@@ -118,6 +118,11 @@ impl Output {
         Self::new(Status::Cancelled, "Interrupted before this call ended. It may have run in part.")
     }
 
+    /// The answer to a call that was stopped before it started.
+    pub fn not_run() -> Self {
+        Self::new(Status::Cancelled, "Interrupted before this call started. It did not run.")
+    }
+
     /// Whether the model should take this as a failure.
     pub fn is_error(&self) -> bool {
         self.status != Status::Ok

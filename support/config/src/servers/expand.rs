@@ -3,14 +3,13 @@
 //! It moves through the text once, and never looks at what it has put in. A password that happens
 //! to hold `${HOME}` stays as it is, and a value cannot smuggle in a reference to another secret.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::is_separator;
 
 use serde_json::Value;
 
 use super::secrets::Secrets;
-use super::variables::PLUGIN_DATA;
-use crate::Variables;
+use super::variables::{PLUGIN_DATA, Variables};
 use crate::json::error::quoted;
 
 /// How deep defaults may nest: `${A:-${B:-c}}` is two.
@@ -18,11 +17,20 @@ const MAX_NESTING: usize = 8;
 /// What variables may add to one entry. No system would start a command with more.
 const MAX_EXPANDED_BYTES: usize = 1024 * 1024;
 
+impl Variables {
+    /// `text` with its variables and a leading `~` replaced, or which variable has no value.
+    pub fn expand(&self, text: &str) -> Result<String, String> {
+        Expander::new(self).expand(text)
+    }
+}
+
 pub(super) struct Expander<'a> {
     variables: &'a Variables,
     /// Names that stay as written when we have no value, because the server has one.
     pub(super) left_to_server: BTreeSet<String>,
     pub(super) secrets: Secrets,
+    /// Those of a manifest's `userConfig`, by key.
+    pub(super) defaults_used: BTreeMap<String, Value>,
     added_bytes: usize,
 }
 
@@ -32,6 +40,7 @@ impl<'a> Expander<'a> {
             variables,
             left_to_server: BTreeSet::new(),
             secrets: Secrets::default(),
+            defaults_used: BTreeMap::new(),
             added_bytes: 0,
         }
     }

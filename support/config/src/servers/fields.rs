@@ -8,10 +8,11 @@ use serde_json::Value;
 
 use super::expand::Expander;
 use super::secrets::Secrets;
-use crate::json::error::quoted;
+use super::variables::Variables;
+use crate::json::document::Document;
+use crate::json::error::{Error, quoted};
 use crate::json::mismatch::kind_of;
 use crate::json::syntax::BACKSLASH_ADVICE;
-use crate::{Document, Error, Variables};
 
 pub(super) struct Fields<'a> {
     document: &'a Document,
@@ -28,16 +29,17 @@ impl<'a> Fields<'a> {
         Self { document, entry, expander: Expander::new(variables) }
     }
 
-    pub(super) fn into_secrets(self) -> Secrets {
-        self.expander.secrets
+    /// The secrets that were met, and the plugin's defaults that were used.
+    pub(super) fn finish(self) -> (Secrets, BTreeMap<String, Value>) {
+        (self.expander.secrets, self.expander.defaults_used)
     }
 
     pub(super) fn error(&self, keys: &[&str], message: impl Display) -> Error {
         self.document.error(&[&self.entry, keys].concat(), message)
     }
 
-    pub(super) fn has(&self, key: &str) -> bool {
-        !self.value(&[key]).is_null()
+    pub(super) fn has(&self, keys: &[&str]) -> bool {
+        !self.value(keys).is_null()
     }
 
     pub(super) fn check_shape(&self) -> Result<(), Error> {
@@ -46,30 +48,47 @@ impl<'a> Fields<'a> {
             return Err(self.mismatch(&[], "an object"));
         }
         // `"disabled": "true"` must not start the server.
-        let is_unclear = |key: &&str| self.has(key) && !self.value(&[key]).is_boolean();
-        match ["disabled", "enabled"].into_iter().find(is_unclear) {
-            Some(key) => Err(self.mismatch(&[key], "true or false")),
-            None => Ok(()),
+        self.switch(&["disabled"]).and(self.switch(&["enabled"])).map(drop)
+    }
+
+    pub(super) fn switch(&self, keys: &[&str]) -> Result<Option<bool>, Error> {
+        match self.value(keys) {
+            Value::Null => Ok(None),
+            Value::Bool(is_on) => Ok(Some(*is_on)),
+            _ => Err(self.mismatch(keys, "true or false")),
         }
     }
 
     /// `None` if the key is absent, null or blank.
-    pub(super) fn string(&mut self, key: &str) -> Result<Option<String>, Error> {
-        match self.value(&[key]) {
+    pub(super) fn string(&mut self, keys: &[&str]) -> Result<Option<String>, Error> {
+        match self.value(keys) {
             Value::Null => Ok(None),
-            Value::String(_) => Ok(Some(self.text(&[key])?).filter(|text| !text.trim().is_empty())),
-            Value::Array(_) if key == "command" => {
-                Err(self.mismatch(&[key], "one program, with its arguments in `args`"))
+            Value::String(_) => Ok(Some(self.text(keys)?).filter(|text| !text.trim().is_empty())),
+            Value::Array(_) if keys == ["command"] => {
+                Err(self.mismatch(keys, "one program, with its arguments in `args`"))
             }
-            _ => Err(self.mismatch(&[key], "a string")),
+            _ => Err(self.mismatch(keys, "a string")),
         }
+    }
+
+    /// Names, in a list or in one string with commas between them.
+    pub(super) fn list(&mut self, keys: &[&str]) -> Result<Vec<String>, Error> {
+        let items = match self.value(keys) {
+            Value::String(_) => vec![self.text(keys)?],
+            Value::Array(items) if items.iter().all(Value::is_string) => (0..items.len())
+                .map(|index| self.text(&[keys, &[&index.to_string()]].concat()))
+                .collect::<Result<_, _>>()?,
+            _ => return Err(self.error(keys, format!("{} must be a list of names", quoted(keys)))),
+        };
+        let names = items.iter().flat_map(|item| item.split(',')).map(str::trim);
+        Ok(names.filter(|name| !name.is_empty()).map(String::from).collect())
     }
 
     pub(super) fn path(&mut self, key: &str) -> Result<Option<String>, Error> {
         if self.value(&[key]).as_str().is_some_and(|path| path.contains(char::is_control)) {
             return Err(self.lost_backslash(&[key]));
         }
-        self.string(key)
+        self.string(&[key])
     }
 
     /// `args`. A variable that only the server's own `env` defines is left for the server to expand.
@@ -99,7 +118,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn text(&mut self, keys: &[&str]) -> Result<String, Error> {
+    pub(super) fn text(&mut self, keys: &[&str]) -> Result<String, Error> {
         let written = match self.value(keys) {
             Value::String(written) => written,
             // `"PORT": 8080` can mean only one thing.
@@ -126,7 +145,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn value(&self, keys: &[&str]) -> &'a Value {
+    pub(super) fn value(&self, keys: &[&str]) -> &'a Value {
         self.document.value_at(&[&self.entry, keys].concat()).unwrap_or(&Value::Null)
     }
 

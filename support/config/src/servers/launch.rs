@@ -4,26 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use serde_json::Value;
-
-/// One server in a config file.
-#[derive(Clone, PartialEq)]
-pub struct ServerEntry {
-    /// Its key in the file.
-    pub name: String,
-    /// The file that declares it.
-    pub file: PathBuf,
-    /// Whether the file says not to start it.
-    pub disabled: bool,
-    /// How to start it, or what is wrong with the entry. A bad entry costs only itself.
-    pub launch: Result<Launch, String>,
-    /// The entry as in the file, with no variable expanded. This is what the user consents to.
-    pub written: Value,
-    pub(super) inputs: BTreeMap<String, Value>,
-    /// Values, written or expanded, to mask wherever they would be shown. Longest first.
-    pub secrets: Vec<String>,
-}
-
 /// How to reach a server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Launch {
@@ -58,17 +38,6 @@ pub struct Remote {
 }
 
 // A derived `Debug` would put keys into the first log line or failed assertion that uses it.
-
-impl fmt::Debug for ServerEntry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ServerEntry")
-            .field("name", &self.name)
-            .field("file", &self.file)
-            .field("disabled", &self.disabled)
-            .field("launch", &self.launch)
-            .finish_non_exhaustive()
-    }
-}
 
 impl fmt::Debug for Stdio {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,10 +1,13 @@
 //! From a config file to the servers that it declares.
 
-mod entry;
+pub(crate) mod entry;
 mod env_file;
 mod expand;
 mod fields;
 pub(crate) mod launch;
+pub(crate) mod oauth;
+mod restrictions;
 mod secrets;
 mod shapes;
+mod transport;
 pub(crate) mod variables;

@@ -13,11 +13,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::entry::{self, looks_like_entry};
-use crate::json::document::is_comment;
-use crate::json::error::quoted;
+use super::entry::{self, ServerEntry};
+use super::transport::{looks_like_entry, within};
+use super::variables::Variables;
+use crate::json::document::{Document, is_comment};
+use crate::json::error::{Error, quoted};
 use crate::json::mismatch::kind_of;
-use crate::{Document, Error, ServerEntry, Variables};
 
 const WRAPPERS: [&[&str]; 4] =
     [&["mcpServers"], &["servers"], &["mcp", "servers"], &["mcp.servers"]];
@@ -29,12 +30,6 @@ impl Document {
         let mut servers = Vec::new();
         for keys in self.maps(&variables)? {
             servers.extend(self.entries(&keys, &variables)?);
-        }
-        let switched_off = self
-            .project(&variables)
-            .and_then(|project| self.value_at(&["projects", project, "disabledMcpServers"]));
-        for name in switched_off.and_then(Value::as_array).into_iter().flatten() {
-            servers.iter_mut().filter(|s| *name == s.name).for_each(|s| s.disabled = true);
         }
         Ok(last_of_each_name(servers))
     }
@@ -124,7 +119,9 @@ impl Document {
         let is_entry =
             |name, value: &Value| !is_comment(name) && (value.is_object() || !keys.is_empty());
         let entries = map.iter().filter(|(name, value)| is_entry(name, value));
-        Ok(entries.map(|(name, value)| entry::read(self, keys, name, value, variables)).collect())
+        let mut scopes = vec![vec![]];
+        scopes.extend(self.project(variables).map(|path| vec!["projects", path]));
+        Ok(entries.map(|(name, _)| entry::read(self, &scopes, keys, name, variables)).collect())
     }
 
     fn inline_or_file(
@@ -141,7 +138,7 @@ impl Document {
         };
         let path = variables.expand(written).map_err(|why| self.error(keys, why))?;
         let folder = variables.plugin_root.as_deref().or(self.path().parent());
-        match Document::read(&entry::within(folder.unwrap_or(Path::new("")), &path)) {
+        match Document::read(&within(folder.unwrap_or(Path::new("")), &path)) {
             Err(error) if error.is_missing() => Err(self.error(keys, error)),
             file => file?.servers(variables),
         }

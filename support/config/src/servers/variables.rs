@@ -6,9 +6,8 @@ use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use serde_json::Value;
 
-use super::expand::Expander;
-use crate::Document;
 use crate::consent::fingerprint;
+use crate::json::document::Document;
 
 pub(super) const PLUGIN_DATA: &str = "CLAUDE_PLUGIN_DATA";
 
@@ -63,11 +62,6 @@ impl Variables {
     pub fn with(mut self, name: impl AsRef<str>, value: impl AsRef<str>) -> Self {
         self.values.insert(name.as_ref().to_owned(), value.as_ref().to_owned());
         self
-    }
-
-    /// `text` with its variables and a leading `~` replaced, or which variable has no value.
-    pub fn expand(&self, text: &str) -> Result<String, String> {
-        Expander::new(self).expand(text)
     }
 
     pub(super) fn with_inputs_of(mut self, document: &Document) -> Self {
