@@ -37,5 +37,7 @@ pub use json::error::{Error, Location};
 pub use servers::entry::ServerEntry;
 pub use servers::launch::{Launch, Remote, Stdio};
 pub use servers::oauth::OAuth;
+#[doc(hidden)]
+pub use servers::secrets;
 pub use servers::variables::Variables;
 pub use store::Store;

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use models::{Model, Script};
 
 use crate::{
-    usage,
-    watch::{Kind, Watch},
+    usage::usage,
+    watch::{Kind, scripted},
     you::You,
 };
 
@@ -75,18 +75,17 @@ impl Flags {
                 "no model was named. Pass --model, or set AGENT_MODEL, to one of these:\n{}\n{STAND_INS}",
                 models::choices()
             ))),
-            Choice::You => Ok(Watch::new(Kind::You).over(Box::new(You::default()))),
+            Choice::You => Ok(Kind::You.watch(Box::new(You::default()))),
             Choice::Script("") => {
                 Err(usage(anyhow!("a script needs its file, as in --model script:turns.json")))
             }
             Choice::Script(file) => {
                 let script: Script = config::read(Path::new(file))?;
-                Ok(crate::scripted(script.vendor(), script))
+                Ok(scripted(script.vendor(), script))
             }
             Choice::Live(choice) => {
-                let watch = Watch::new(Kind::Live);
-                let model = models::live(choice, watch.listener()).map_err(usage)?;
-                Ok(watch.over(model))
+                let model = models::live(choice, Kind::Live.listener()).map_err(usage)?;
+                Ok(Kind::Live.watch(model))
             }
         }
     }

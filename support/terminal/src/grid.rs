@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use crate::{
     gutter::{BAD, BOLD, CAUTION, GOOD, paint},
-    screen::Stream,
+    stream::Stream,
     text::{
         clean, clean_line,
         wrap::{pad, width, wrap},

@@ -63,13 +63,13 @@ impl Gutter {
         paint(self.colour, &format!("{:>7} {}", "", self.bars.1))
     }
 
-    /// Rows that are already clean and wrapped, each behind its gutter.
-    pub(crate) fn entry(self, style: Style, rows: &[String]) -> String {
+    /// Rows that are already clean and wrapped, each behind its gutter and its agent's `tag`.
+    pub(crate) fn entry(self, tag: &str, style: Style, rows: &[String]) -> String {
         let mut text = String::new();
         for (index, row) in rows.iter().enumerate() {
             text += &if index == 0 { self.first() } else { self.rest() };
             if !row.is_empty() {
-                text += &format!(" {}", paint(style, row));
+                text += &format!(" {tag}{}", paint(style, row));
             }
             text.push('\n');
         }

@@ -2,59 +2,70 @@
 //!
 //! It works like the `log` crate. A process has one screen, which [`run`] switches on. Code
 //! anywhere may [`report`] what happened, and needs no handle to do so. In a library's tests
-//! nothing calls [`run`], and reports go nowhere.
+//! nothing calls [`run`], and reports go nowhere. [`mask`] works either way.
 //!
-//! Read `run.rs` first, then `event.rs`.
+//! Read `run.rs` first, then `event.rs`. A file imports only from its own row and those below it.
 //!
 //! | File | Its job |
 //! |---|---|
+//! | `run.rs`, `signals.rs` | a program's life: runtime, signals, exit status |
 //! | `flags.rs` | the flags that every chapter takes |
-//! | `run.rs`, `interrupt.rs` | a program's life: runtime, Ctrl-C, exit status |
-//! | `event.rs`, `watch.rs` | what the host reports, and what a model is seen to do |
-//! | `transcript.rs`, `gutter.rs` | how those look on screen |
-//! | `screen.rs`, `spinner.rs` | the one place that writes to stdout and stderr |
-//! | `print.rs`, `story.rs`, `grid.rs` | a command's own output, a demo, a payoff |
-//! | `scratch.rs` | a folder for a demo to work in |
-//! | `input/` | the one owner of stdin: the chat prompt, and questions |
-//! | `you.rs`, `typed.rs` | `--model you` |
-//! | `text/` | making outside text harmless, masking secrets, wrapping, laying out JSON |
-//! | `trace/` | `--trace`: the recorder and the page |
+//! | `watch.rs`, `you.rs`, `typed.rs` | what a model is seen to do; `--model you` |
+//! | `print.rs`, `story.rs`, `grid.rs`, `scratch.rs` | a command's own output, a demo, a payoff |
+//! | `input/`, `turn.rs` | the one owner of stdin: the chat prompt, and questions; a turn |
+//! | `report.rs`, `server_log.rs` | how an event gets to the transcript and the trace |
+//! | `transcript.rs`, `trace/` | how it looks on screen, and on the page of `--trace` |
+//! | `screen.rs`, `spinner.rs`, `stream.rs` | the one way to stdout and stderr |
+//! | `event.rs`, `agent.rs`, `switches.rs`, `stop.rs` | what happened, to whom, who listens, what must stop |
+//! | `text/`, `gutter.rs` | masking secrets, making text harmless, wrapping, laying out JSON |
+//! | `device.rs`, `usage.rs`, `lock.rs` | the terminal as a device; wrong usage; locking |
 
+mod agent;
+mod device;
 mod event;
 mod flags;
 mod grid;
 mod gutter;
 mod input;
-mod interrupt;
+mod lock;
 mod print;
+mod report;
 mod run;
 mod scratch;
 mod screen;
 mod server_log;
+mod signals;
 mod spinner;
+mod stop;
 mod story;
+mod stream;
+mod switches;
 mod text;
 mod trace;
 mod transcript;
+mod turn;
 mod typed;
+mod usage;
 mod watch;
 mod you;
 
-pub use event::{Event, Quiet, note, quietly, report, wants_frames, warn};
+pub use event::Event;
 pub use flags::Flags;
 pub use grid::{Cell, Grid};
 pub use input::{Input, can_ask, choose, read_line};
-pub use interrupt::{Interrupted, Turn};
 pub use print::{print, print_answer, print_json};
-pub use run::{run, usage};
+pub use report::{as_agent, note, report, warn};
+pub use run::run;
 pub use scratch::Scratch;
 pub use spinner::{Spinner, waiting};
+pub use stop::Interrupted;
 pub use story::Story;
+#[doc(hidden)]
+pub use switches::{Quiet, quietly, wants_frames};
 pub use text::json::pretty_json;
 pub use text::secrets::{keep_secret, mask};
+pub use turn::Turn;
+#[doc(hidden)]
+pub use turn::turn_is_under_way;
+pub use usage::usage;
 pub use watch::scripted;
-
-/// Locks even after a panic. An unsolved exercise panics, and its trace must still be written.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

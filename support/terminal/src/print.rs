@@ -5,10 +5,11 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use crate::{
-    screen::{Stream, screen},
+    report::warn,
+    screen::screen,
+    stream::Stream,
     text::{clean, harmless::harmless},
     transcript::transcript,
-    warn,
 };
 
 /// Prints a line for people to read. Secrets are masked and escape codes spelled out.

@@ -1,31 +1,41 @@
 //! A program's life: the runtime, the ways out, and the exit status.
 
-use std::{error::Error, fmt, io, process::ExitCode, time::Duration};
+use std::{io, process::ExitCode, time::Duration};
 
 use anyhow::{Context, Result, anyhow};
+use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Flags, Interrupted, event,
+    device,
+    flags::Flags,
     gutter::{BAD, paint},
-    input,
-    interrupt::Signals,
-    screen::{Stream, screen},
-    spinner,
-    text::{clean, secrets, wrap::wrap},
+    screen::screen,
+    signals, spinner,
+    stop::{self, Interrupted},
+    stream::Stream,
+    switches::{Switches, switch_on},
+    text::{clean, wrap::wrap},
     trace,
     transcript::transcript,
+    usage::{Usage, usage},
 };
 
 /// Long enough for a file write to finish. A thread that is reading stdin never would.
 const LAST_WRITES: Duration = Duration::from_millis(500);
+
+const INTERRUPTED: u8 = 130;
 
 /// Runs `job` with the screen switched on, writes the trace, and gives the exit status:
 /// 0 done, 1 failed, 2 wrong usage or unreadable config, 130 interrupted.
 ///
 /// A signal to stop drops `job` where it stands, so its destructors clean up.
 pub fn run(flags: &Flags, job: impl Future<Output = Result<()>>) -> ExitCode {
-    secrets::keep_environment_secrets();
-    event::switch_on(flags);
+    switch_on(Switches { wire: flags.wire, trace: flags.trace.is_some() });
+    let stop = stop::begin_program();
+    let _signals = match signals::listen().context("cannot listen for Ctrl-C") {
+        Ok(listening) => listening,
+        Err(error) => return complain(&error),
+    };
     if let Some(path) = &flags.trace
         && let Err(error) = trace::begin(path)
     {
@@ -33,9 +43,10 @@ pub fn run(flags: &Flags, job: impl Future<Output = Result<()>>) -> ExitCode {
     }
 
     let _panic = AfterPanic;
-    let outcome = drive(job);
+    let outcome = drive(job, &stop);
     tidy_up();
     let outcome = outcome.and_then(|()| match screen().stdout_failure() {
+        _ if stop.is_cancelled() => Err(Interrupted.into()),
         // A closed pipe is a reader, such as `head`, that has seen enough.
         Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow!("cannot write to stdout: {error}"))
@@ -46,19 +57,19 @@ pub fn run(flags: &Flags, job: impl Future<Output = Result<()>>) -> ExitCode {
     let status = outcome.as_ref().err().map(complain);
     let traced = trace::finish(outcome.err().map(|error| format!("{error:#}")).as_deref());
     let trace_status = traced.as_ref().err().map(complain);
-    status.or(trace_status).unwrap_or(ExitCode::SUCCESS)
+    let stopped = stop.is_cancelled().then(|| ExitCode::from(INTERRUPTED));
+    stopped.or(status).or(trace_status).unwrap_or(ExitCode::SUCCESS)
 }
 
-fn drive(job: impl Future<Output = Result<()>>) -> Result<()> {
+fn drive(job: impl Future<Output = Result<()>>, stop: &CancellationToken) -> Result<()> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = builder.enable_all().build().context("cannot start the async runtime")?;
     // On the heap: the main thread's stack is small on Windows, and a debug build's future is not.
     let job = Box::pin(job);
     let outcome = runtime.block_on(async {
-        let mut signals = Signals::listen().context("cannot listen for Ctrl-C")?;
         tokio::select! {
             biased;
-            () = signals.told_to_stop() => Err(Interrupted.into()),
+            () = stop.cancelled() => Err(Interrupted.into()),
             outcome = job => outcome,
         }
     });
@@ -67,7 +78,7 @@ fn drive(job: impl Future<Output = Result<()>>) -> Result<()> {
 }
 
 fn tidy_up() {
-    input::restore_terminal();
+    device::restore_terminal();
     screen().close_prompt();
     transcript().settle();
     spinner::stop_all();
@@ -93,7 +104,7 @@ fn complain(error: &anyhow::Error) -> ExitCode {
     if error.is::<Interrupted>() || error.chain().any(|cause| cause.is::<Interrupted>()) {
         let past_the_echo = if on_terminal { "\r" } else { "" };
         screen().write(Stream::Stderr, &format!("{past_the_echo}{Interrupted}\n"));
-        return ExitCode::from(130);
+        return ExitCode::from(INTERRUPTED);
     }
 
     // Later lines are indented, so that a server's words cannot pass for a line of the transcript.
@@ -108,24 +119,4 @@ fn complain(error: &anyhow::Error) -> ExitCode {
 
     let is_usage = error.chain().any(|cause| cause.is::<Usage>() || cause.is::<config::Error>());
     ExitCode::from(if is_usage { 2 } else { 1 })
-}
-
-/// Marks `error` as wrong usage, for which [`run`] exits with 2. Its message stays the same.
-pub fn usage(error: impl Into<anyhow::Error>) -> anyhow::Error {
-    Usage(error.into()).into()
-}
-
-#[derive(Debug)]
-struct Usage(anyhow::Error);
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0)
-    }
-}
-
-impl Error for Usage {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        self.0.source()
-    }
 }

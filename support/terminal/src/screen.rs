@@ -4,54 +4,21 @@
 //! landing on the same line.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io,
     sync::{LazyLock, Mutex, MutexGuard},
 };
 
 use crate::{
     gutter::{DIM, paint},
-    input, lock,
+    lock::lock,
+    stream::Stream,
     text::wrap,
 };
-
-/// The width of anything piped, so that a snapshot is the same on every machine.
-pub(crate) const PAGE_WIDTH: usize = 88;
 
 static SCREEN: LazyLock<Mutex<Screen>> = LazyLock::new(Mutex::default);
 
 pub(crate) fn screen() -> MutexGuard<'static, Screen> {
     lock(&SCREEN)
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Stream {
-    Stdout,
-    #[default]
-    Stderr,
-}
-
-impl Stream {
-    pub(crate) fn is_terminal(self) -> bool {
-        match self {
-            Self::Stdout => io::stdout().is_terminal(),
-            Self::Stderr => io::stderr().is_terminal(),
-        }
-    }
-
-    pub(crate) fn width(self) -> usize {
-        let size = self.is_terminal().then(input::terminal_size).flatten();
-        size.map_or(PAGE_WIDTH, |(columns, _)| columns.clamp(20, 100))
-    }
-
-    /// `anstream` leaves out the colours when piped or under `NO_COLOR`.
-    fn write(self, text: &str) -> io::Result<()> {
-        let mut stream: Box<dyn Write> = match self {
-            Self::Stdout => Box::new(anstream::stdout().lock()),
-            Self::Stderr => Box::new(anstream::stderr().lock()),
-        };
-        stream.write_all(text.as_bytes())?;
-        stream.flush()
-    }
 }
 
 #[derive(Default)]

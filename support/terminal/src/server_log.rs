@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeMap, fmt::Write, sync::Mutex};
 
-use crate::{lock, text::secrets::mask};
+use crate::{lock::lock, text::secrets::mask};
 
 const MAX_LINE_BYTES: usize = 16 << 10;
 

@@ -11,9 +11,7 @@ use std::{
 };
 
 use crate::{
-    event, input, lock,
-    screen::{Stream, screen},
-    text::clean_line,
+    agent, device, lock::lock, screen::screen, stream::Stream, switches, text::clean_line,
 };
 
 const FRAMES: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
@@ -42,8 +40,8 @@ pub fn waiting(label: impl Display) -> Spinner {
     static THREAD: Once = Once::new();
 
     let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-    if event::is_on() && Stream::Stderr.is_terminal() && !input::terminal_is_dumb() {
-        let label = clean_line(&label.to_string());
+    if switches::is_on() && Stream::Stderr.is_terminal() && !device::terminal_is_dumb() {
+        let label = agent::tag() + &clean_line(&label.to_string());
         lock(&WAITS).push(Wait { id, label, since: Instant::now() });
         // A thread, not a task: it must turn even while the runtime's one thread is busy.
         THREAD.call_once(|| drop(thread::Builder::new().spawn(spin)));

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{
     gutter::{BOLD, CODE, DIM, paint},
-    screen::Stream,
+    stream::Stream,
     text::{
         clean, clean_line, json,
         wrap::{self, pad, wrap},

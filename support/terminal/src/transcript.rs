@@ -7,15 +7,18 @@ use models::{Output, Reply, Status, ToolCall};
 use serde_json::Value;
 
 use crate::{
-    Event, Spinner, event,
+    agent,
+    event::Event,
     gutter::{self, BAD, BOLD, CAUTION, DIM, GOOD, Gutter, PLAIN, paint},
-    lock,
-    screen::{Stream, screen},
+    lock::lock,
+    screen::screen,
+    spinner::{Spinner, waiting},
+    stream::Stream,
+    switches,
     text::{
         Pieces, clean, clean_line, count, json,
-        wrap::{Flow, chop, wrap},
+        wrap::{self, Flow, chop, wrap},
     },
-    waiting,
 };
 
 /// Rows shown of a call's arguments, or of a result. The model and the trace get all of it.
@@ -36,14 +39,16 @@ pub(crate) struct Transcript {
     model: Option<String>,
     said_scripted: bool,
     speech: Option<Speech>,
+    /// Whether the words of the latest reply were shown as they arrived. A named agent's never are.
+    streamed: bool,
     /// A model's last words, not yet shown because they may go to stdout as the answer.
     unshown: Option<String>,
     /// A model's last words, if they have been shown.
     shown: Option<String>,
     /// What the user has just typed at the chat prompt, where it can still be read.
     typed: Option<String>,
-    /// A spinner for each call that has no result yet, by the call's id.
-    running: Vec<(String, Spinner)>,
+    /// A spinner for each call that has no result yet, by its agent's serial and its own id.
+    running: Vec<(usize, String, Spinner)>,
 }
 
 /// A reply that is still arriving.
@@ -68,7 +73,7 @@ impl Transcript {
                 let (verb, style) = if allowed { ("allows", GOOD) } else { ("refuses", BAD) };
                 self.remark(Gutter::GATE, style, &format!("{verb} {}: {reason}", call.name));
             }
-            Event::Frame { server, outgoing, message } if event::shows_wire() => {
+            Event::Frame { server, outgoing, message } if switches::shows_wire() => {
                 self.frame(server, outgoing, message);
             }
             Event::Frame { .. }
@@ -90,6 +95,12 @@ impl Transcript {
             self.remark(Gutter::NOTE, DIM, &format!("The model is now {model}."));
         }
         self.model = Some(model.to_owned());
+        self.begin_reply();
+    }
+
+    /// Also for a reply that is tried again.
+    pub(crate) fn begin_reply(&mut self) {
+        self.streamed &= agent::name().is_some();
     }
 
     pub(crate) fn body(&mut self, heading: &str, body: &Value) {
@@ -108,7 +119,7 @@ impl Transcript {
         });
         let ready = speech.flow.push(&speech.pieces.push(piece));
         self.write_speech(&mut speech.begun, &ready);
-        self.speech = Some(speech);
+        (self.speech, self.streamed) = (Some(speech), true);
     }
 
     pub(crate) fn end_speech(&mut self) {
@@ -135,10 +146,12 @@ impl Transcript {
         screen().write(self.stream, &text);
     }
 
-    pub(crate) fn reply(&mut self, reply: &Reply, streamed: bool) {
+    pub(crate) fn reply(&mut self, reply: &Reply) {
         self.settle();
+        let unnamed = agent::name().is_none();
+        let streamed = unnamed && self.streamed;
         let last_words = reply.calls.is_empty().then(|| reply.text.clone());
-        if !streamed && last_words.is_some() && self.is_log() {
+        if unnamed && !streamed && last_words.is_some() && self.is_log() {
             self.unshown = last_words;
             return;
         }
@@ -162,11 +175,12 @@ impl Transcript {
         let text = format!("{} {}", clean_line(&call.name), json::inline(&call.arguments));
         let rows = preview(&text, self.width());
         self.entry(caller.calling(), BOLD, &rows);
-        self.running.push((call.id.clone(), waiting(format!("running {}", call.name))));
+        let spinner = waiting(format!("running {}", call.name));
+        self.running.push((agent::serial(), call.id.clone(), spinner));
     }
 
     fn result(&mut self, call: &ToolCall, output: &Output) {
-        self.running.retain(|(id, _)| *id != call.id);
+        self.running.retain(|(agent, id, _)| (*agent, id) != (agent::serial(), &call.id));
         let style = match output.status {
             Status::Ok => GOOD,
             Status::Error | Status::Denied => BAD,
@@ -221,14 +235,14 @@ impl Transcript {
         if !rows.is_empty() {
             self.end_speech();
             self.make_room();
-            screen().write(self.stream, &gutter.entry(style, rows));
+            screen().write(self.stream, &gutter.entry(&agent::tag(), style, rows));
         }
     }
 
     fn make_room(&mut self) {
         if let Some(words) = self.unshown.take() {
             let rows = wrap(&clean(&words), self.width());
-            screen().write(self.stream, &Gutter::MODEL.entry(PLAIN, &rows));
+            screen().write(self.stream, &Gutter::MODEL.entry("", PLAIN, &rows));
         }
         if std::mem::take(&mut self.after_prose) {
             screen().gap(self.stream);
@@ -264,7 +278,7 @@ impl Transcript {
     }
 
     pub(crate) fn stop_waiting(&mut self) {
-        self.running.clear();
+        self.running.retain(|(agent, ..)| *agent != agent::serial());
     }
 
     /// Whether the transcript goes to a file or a pipe, beside a command's real output.
@@ -273,7 +287,8 @@ impl Transcript {
     }
 
     pub(crate) fn width(&self) -> usize {
-        self.stream.width() - gutter::WIDTH
+        let room = self.stream.width() - gutter::WIDTH;
+        room.saturating_sub(wrap::width(&agent::tag())).max(room / 2)
     }
 }
 

@@ -1,21 +1,16 @@
 //! Wraps a model so that all it does is shown and traced. The loop needs no line for that.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::Arc;
 
 use anyhow::Result;
 use async_trait::async_trait;
 use models::{Listener, Model, Progress, Reply, Request, Script, Vendor};
 
-use crate::{event, trace, transcript::transcript, waiting, warn};
+use crate::{agent, report::warn, spinner::waiting, switches, trace, transcript::transcript};
 
 /// A scripted model whose turns are shown and traced, for demos.
 pub fn scripted(vendor: Vendor, script: Script) -> Box<dyn Model> {
-    let watch = Watch::new(Kind::Scripted);
-    let model = models::scripted(vendor, script, watch.listener());
-    watch.over(model)
+    Kind::Scripted.watch(models::scripted(vendor, script, Kind::Scripted.listener()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,32 +20,20 @@ pub(crate) enum Kind {
     You,
 }
 
-/// Made before its model, because a model takes its listener when it is built.
-pub(crate) struct Watch {
-    kind: Kind,
-    /// Whether this turn's text has been shown as it arrived.
-    streamed: AtomicBool,
-}
-
-impl Watch {
-    pub(crate) fn new(kind: Kind) -> Arc<Self> {
-        Arc::new(Self { kind, streamed: AtomicBool::new(false) })
+impl Kind {
+    pub(crate) fn listener(self) -> Listener {
+        Arc::new(move |progress| self.hear(progress))
     }
 
-    pub(crate) fn listener(self: &Arc<Self>) -> Listener {
-        let watch = Arc::clone(self);
-        Arc::new(move |progress| watch.hear(progress))
+    pub(crate) fn watch(self, model: Box<dyn Model>) -> Box<dyn Model> {
+        Box::new(Watched { kind: self, model })
     }
 
-    pub(crate) fn over(self: Arc<Self>, model: Box<dyn Model>) -> Box<dyn Model> {
-        Box::new(Watched { watch: self, model })
-    }
-
-    fn hear(&self, progress: Progress<'_>) {
-        if !event::is_heard() {
+    fn hear(self, progress: Progress<'_>) {
+        if !switches::is_heard() {
             return;
         }
-        let wire = event::shows_wire();
+        let wire = switches::shows_wire();
         match progress {
             Progress::Sent(body) => {
                 trace::record(|recorder| recorder.sent(body));
@@ -64,17 +47,17 @@ impl Watch {
                     transcript().body("host ← model", body);
                 }
             }
-            // Under --wire the words wait for the body that they came in. A script's words all
-            // come at once, so a log gains nothing by showing them early.
-            Progress::Text(piece) if !wire => {
+            // Under --wire the words wait for the body that they came in. Those of named agents
+            // wait too, or they would mingle. A script's words all come at once, so a log gains
+            // nothing by showing them early.
+            Progress::Text(piece) if !wire && agent::name().is_none() => {
                 let mut transcript = transcript();
-                if self.kind == Kind::Live || !transcript.is_log() {
-                    self.streamed.store(true, Ordering::Relaxed);
+                if self == Self::Live || !transcript.is_log() {
                     transcript.speak(piece);
                 }
             }
             Progress::Retrying { reason, wait } => {
-                self.streamed.store(false, Ordering::Relaxed);
+                transcript().begin_reply();
                 let reason = reason.trim_end().trim_end_matches('.');
                 warn(format_args!("{reason}. Trying again in {:.1} s.", wait.as_secs_f32()));
             }
@@ -84,7 +67,7 @@ impl Watch {
 }
 
 struct Watched {
-    watch: Arc<Watch>,
+    kind: Kind,
     model: Box<dyn Model>,
 }
 
@@ -99,13 +82,12 @@ impl Model for Watched {
     }
 
     async fn reply(&self, request: Request<'_>) -> Result<Reply> {
-        if !event::is_heard() {
+        if !switches::is_heard() {
             return self.model.reply(request).await;
         }
-        let (name, kind) = (self.name(), self.watch.kind);
+        let (name, kind) = (self.name(), self.kind);
         let asked = trace::record(|recorder| recorder.request(&name, request));
         transcript().request(&name, kind == Kind::Scripted);
-        self.watch.streamed.store(false, Ordering::Relaxed);
 
         let reply = {
             let _spinner = (kind != Kind::You).then(|| waiting(format!("waiting for {name}")));
@@ -116,7 +98,7 @@ impl Model for Watched {
         if let Some(asked) = asked {
             trace::record(|recorder| recorder.reply(asked, &reply));
         }
-        transcript().reply(&reply, self.watch.streamed.load(Ordering::Relaxed));
+        transcript().reply(&reply);
         Ok(reply)
     }
 }
@@ -126,6 +108,8 @@ struct EndsTheLine;
 
 impl Drop for EndsTheLine {
     fn drop(&mut self) {
-        transcript().end_speech();
+        if agent::name().is_none() {
+            transcript().end_speech();
+        }
     }
 }

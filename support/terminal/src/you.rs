@@ -7,10 +7,10 @@ use async_trait::async_trait;
 use models::{Message, Model, Reply, Request, ToolCall, ToolSpec};
 
 use crate::{
-    Interrupted,
     gutter::{CAUTION, DIM, Gutter, PLAIN},
     input::{Line, Stdin},
-    interrupt, lock,
+    lock::lock,
+    stop::{self, Interrupted},
     text::{count, json},
     transcript::transcript,
     typed::{self, Typed},
@@ -35,7 +35,7 @@ impl Model for You {
             let line = match line {
                 Line::Text(line) => line,
                 Line::CtrlC => {
-                    interrupt::ctrl_c();
+                    stop::ctrl_c();
                     return Err(Interrupted.into());
                 }
                 Line::End => bail!(

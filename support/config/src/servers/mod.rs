@@ -7,7 +7,7 @@ mod fields;
 pub(crate) mod launch;
 pub(crate) mod oauth;
 mod restrictions;
-mod secrets;
+pub mod secrets;
 mod shapes;
 mod transport;
 pub(crate) mod variables;

@@ -1,8 +1,9 @@
-//! Which values must never be shown.
+//! Which values must never be shown: the one definition, for config files and the environment.
 //!
 //! Masking every value would be safe and useless: with `DEBUG=true` in an entry, each "true" in a
 //! trace would vanish. So a value counts as secret by where it stands: in a header, under a name
-//! such as `API_KEY`, after a flag such as `--token`, or as the password in a URL.
+//! such as `API_KEY`, after a flag such as `--token`, or as the password in a URL or a
+//! connection string.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,13 +15,12 @@ use crate::Launch;
 /// Anything shorter would be masked inside ordinary words and numbers.
 const MIN_SECRET_BYTES: usize = 4;
 
-const SECRET_WORDS: [&str; 12] = [
+const SECRET_WORDS: [&str; 11] = [
     "auth",
     "authorization",
     "bearer",
     "cookie",
     "credential",
-    "credentials",
     "jwt",
     "key",
     "pass",
@@ -29,15 +29,51 @@ const SECRET_WORDS: [&str; 12] = [
     "signature",
 ];
 /// These count at the end of a word too: `PGPASSWORD`.
-const SECRET_ENDINGS: [&str; 8] =
-    ["accesskey", "apikey", "passphrase", "passwd", "password", "privatekey", "secret", "token"];
-/// `TOKEN_FILE` says where a secret is, and `AUTH_MODE` how it is used. Neither is one.
-const ABOUT_A_SECRET: [&str; 14] = [
-    "dir", "enabled", "endpoint", "file", "host", "limit", "method", "mode", "name", "path",
-    "port", "type", "uri", "url",
+const SECRET_ENDINGS: [&str; 11] = [
+    "accesskey",
+    "accountkey",
+    "apikey",
+    "credentials",
+    "passphrase",
+    "passwd",
+    "password",
+    "privatekey",
+    "secret",
+    "secretkey",
+    "token",
 ];
-const ORDINARY_VALUES: [&str; 7] = ["true", "false", "null", "none", "bearer", "basic", "token"];
+/// `TOKEN_FILE` says where a secret is, and `AUTH_MODE` how it is used. Neither is one.
+const ABOUT_A_SECRET: [&str; 18] = [
+    "dir", "enabled", "endpoint", "file", "host", "limit", "method", "mode", "name", "path",
+    "port", "sock", "socket", "timeout", "ttl", "type", "uri", "url",
+];
+const SCHEMES: [&str; 3] = ["basic", "bearer", "token"];
+/// Switches, and the words that people put where a key is demanded and none is needed.
+const ORDINARY_VALUES: [&str; 10] = [
+    "default", "disabled", "enabled", "example", "false", "none", "null", "ollama", "postgres",
+    "true",
+];
 const ORDINARY_HEADERS: [&str; 4] = ["accept", "content-", "mcp-protocol-version", "user-agent"];
+
+/// The secrets in one variable of the environment.
+pub fn in_variable(name: &str, value: &str) -> Vec<String> {
+    let mut secrets = Secrets::default();
+    secrets.scan_pair(name, value);
+    secrets.longest_first()
+}
+
+/// A secret, and each part of it that may turn up alone.
+pub fn parts(secret: &str) -> BTreeSet<&str> {
+    let secret = secret.trim();
+    // A key of several lines is logged, numbered or indented a line at a time. In a variable its
+    // line breaks are often written as `\n`.
+    let lines = secret.lines().flat_map(|line| line.split("\\n")).map(str::trim);
+    let lines = lines.filter(|line| !line.starts_with("-----"));
+    // A server that rejects "Bearer abc" tends to quote only the "abc".
+    let token = secret.split_once(' ').filter(|(scheme, _)| is_one_of(&SCHEMES, scheme));
+    let parts = lines.chain([secret]).chain(token.map(|(_, token)| token.trim()));
+    parts.filter(|part| part.len() >= MIN_SECRET_BYTES).collect()
+}
 
 #[derive(Default)]
 pub(super) struct Secrets(BTreeSet<String>);
@@ -58,7 +94,7 @@ impl Secrets {
                 stdio.env.iter().for_each(|(name, value)| self.scan_pair(name, value));
             }
             Launch::Http(remote) | Launch::Sse(remote) => {
-                self.scan_url(&remote.url);
+                self.scan_pair("url", &remote.url);
                 remote.headers.iter().for_each(|(name, value)| self.scan_header(name, value));
             }
         }
@@ -93,7 +129,8 @@ impl Secrets {
         if is_secret_name(name) {
             self.add(value);
         }
-        self.scan_url(value);
+        self.scan_urls(value);
+        self.scan_settings(value);
         // Some servers take all their headers as JSON in one variable.
         if value.starts_with('{')
             && let Ok(nested) = serde_json::from_str(value)
@@ -123,22 +160,45 @@ impl Secrets {
         }
     }
 
-    fn scan_url(&mut self, text: &str) {
-        let Some((_, rest)) = text.split_once("://") else { return };
-        let authority = rest.split(['/', '?']).next().unwrap_or_default();
-        if let Some((user, _)) = authority.rsplit_once('@') {
+    fn scan_urls(&mut self, text: &str) {
+        for (before, rest) in text.split("://").zip(text.split("://").skip(1)) {
+            let authority = rest.split(['/', '?', ';']).next().unwrap_or_default();
+            let Some((user, _)) = authority.rsplit_once('@') else { continue };
             match user.split_once(':') {
                 Some((_, password)) if !password.is_empty() => self.add(password),
                 // With no password, a web URL's "user" is a token; a database's is just a user.
-                _ if text.starts_with("http") => self.add(user.trim_end_matches(':')),
+                _ if before.trim_end_matches('s').ends_with("http") => {
+                    self.add(user.trim_end_matches(':'))
+                }
                 _ => {}
             }
         }
-        let query = rest.split_once('?').map_or("", |(_, query)| query);
-        for (name, value) in query.split(['&', '#']).filter_map(|pair| pair.split_once('=')) {
-            if is_secret_name(name) {
-                self.add(value);
+    }
+
+    /// `?a=1&token=abc`, `Server=db;Password=abc`, and `host=db password='abc'`.
+    fn scan_settings(&mut self, text: &str) {
+        let has_semicolons = text.contains(';');
+        let mut rest = text;
+        while let Some((before, after)) = rest.split_once('=') {
+            let before = before.trim_end();
+            let lead =
+                before.trim_end_matches(|c: char| c.is_alphanumeric() || "_-.[]".contains(c));
+            let name = &before[lead.len()..];
+            rest = after.trim_start();
+            if !(is_secret_name(name) || (has_semicolons && name.eq_ignore_ascii_case("pwd"))) {
+                continue;
             }
+            let (inside, ends): (_, &[char]) = match rest.chars().next() {
+                Some('"') => (&rest[1..], &['"']),
+                Some('\'') => (&rest[1..], &['\'']),
+                Some('{') => (&rest[1..], &['}']),
+                _ if lead.ends_with(['?', '&']) => (rest, &['&', '#', ' ', '"']),
+                _ if has_semicolons => (rest, &[';', '\n']),
+                _ => (rest, &[' ', '\t', '\n']),
+            };
+            let value;
+            (value, rest) = inside.split_once(ends).unwrap_or((inside, ""));
+            self.add(value);
         }
     }
 
@@ -147,19 +207,15 @@ impl Secrets {
         let is_placeholder = value.contains("${") && value.ends_with('}');
         let is_path = value.starts_with("./")
             || (Path::new(value).is_absolute() && Path::new(value).exists());
-        let is_ordinary = ORDINARY_VALUES.contains(&value.to_lowercase().as_str());
-        if value.len() < MIN_SECRET_BYTES || is_placeholder || is_path || is_ordinary {
-            return;
-        }
-        self.0.insert(value.to_owned());
-        // A server that rejects "Bearer abc" tends to quote only the "abc".
-        if let Some((scheme, token)) = value.split_once(' ')
-            && ORDINARY_VALUES.contains(&scheme.to_lowercase().as_str())
-            && token.trim().len() >= MIN_SECRET_BYTES
-        {
-            self.0.insert(token.trim().to_owned());
+        let is_ordinary = is_one_of(&ORDINARY_VALUES, value) || is_one_of(&SCHEMES, value);
+        if !(is_placeholder || is_path || is_ordinary) {
+            self.0.extend(parts(value).into_iter().map(str::to_owned));
         }
     }
+}
+
+fn is_one_of(words: &[&str], text: &str) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// Goes by whole words, so that `apiKey` and `API_KEY` count, and `KEYBOARD` and `AUTHOR` do not.
@@ -180,5 +236,8 @@ fn is_secret_name(name: &str) -> bool {
             // Alone, PWD is the current folder.
             || (*word == "pwd" && words.len() > 1)
     };
-    words.iter().any(is_secret) && words.last().is_some_and(|last| !ABOUT_A_SECRET.contains(last))
+    // Git passes settings such as `safe.directory` to its children in GIT_CONFIG_KEY_0 and so on.
+    let is_about_one = name.starts_with("GIT_CONFIG_KEY_")
+        || words.last().is_some_and(|last| ABOUT_A_SECRET.contains(last));
+    words.iter().any(is_secret) && !is_about_one
 }

@@ -52,6 +52,8 @@ pub(super) fn build(root: &Path, binaries: &mut Binaries) -> Result<()> {
         let words = ["cargo", "run", "-p", chapter, "--", "--trace", &trace.to_string_lossy()];
         session.run(&words.map(str::to_owned), "", 0)?;
         ensure!(trace.is_file(), "the demo of {chapter} wrote no trace");
+        // A trace is for its owner only, and a web server must be able to read this one.
+        std::fs::set_permissions(&trace, site.join("index.html").metadata()?.permissions())?;
     }
     println!("The site is in {}", site.join("index.html").display());
     Ok(())

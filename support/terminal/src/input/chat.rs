@@ -2,12 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Line, Stdin};
-use crate::{
-    gutter::Gutter,
-    screen::{Stream, screen},
-    transcript::transcript,
-};
+use super::stdin::{Line, Stdin};
+use crate::{gutter::Gutter, screen::screen, stream::Stream, transcript::transcript};
 
 /// What the user says in a chat: edited lines on a terminal, plain lines from a pipe.
 #[derive(Debug, Default)]

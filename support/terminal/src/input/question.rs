@@ -2,11 +2,13 @@
 //!
 //! Nothing in a question is cut or masked: what is hidden would be approved unseen.
 
-use super::{Stdin, terminal_size};
+use super::stdin::Stdin;
 use crate::{
+    agent,
+    device::terminal_size,
     gutter::{BAD, BOLD, CAUTION, CODE, DIM, GOOD, PLAIN, paint},
-    interrupt,
-    screen::Stream,
+    stop,
+    stream::Stream,
     text::{
         harmless::visible,
         wrap::{chop, wrap},
@@ -31,7 +33,7 @@ pub async fn choose(question: &str, details: &str, choices: &[(char, &str)]) -> 
     }
     let keys: Vec<String> = choices.iter().map(|(key, _)| key.to_string()).collect();
     let prompt = behind_edge(&paint(BOLD, &format!("{}? ", keys.join("/"))));
-    let mut text = lay_out(question, details, choices) + &prompt;
+    let mut text = lay_out(&(agent::tag() + question), details, choices) + &prompt;
     unless_stopped(async {
         let mut stdin = Stdin::borrow().await;
         loop {
@@ -50,7 +52,7 @@ pub async fn read_line(prompt: &str) -> Option<String> {
     if !can_ask() {
         return None;
     }
-    let mut rows = wrap(&visible(prompt), room());
+    let mut rows = wrap(&visible(&(agent::tag() + prompt)), room());
     rows.resize(rows.len().max(1), String::new());
     let rows: Vec<String> = rows.iter().map(|row| behind_edge(&paint(BOLD, row))).collect();
     let text = rows.join("\n") + " ";
@@ -60,7 +62,7 @@ pub async fn read_line(prompt: &str) -> Option<String> {
 async fn unless_stopped<T>(asking: impl Future<Output = Option<T>>) -> Option<T> {
     tokio::select! {
         biased;
-        () = interrupt::turn_stopped() => None,
+        () = stop::turn_stopped() => None,
         answer = asking => answer,
     }
 }

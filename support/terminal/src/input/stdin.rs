@@ -12,13 +12,8 @@ use anyhow::{Context, Result, bail, ensure};
 use rustyline::{DefaultEditor, error::ReadlineError};
 use tokio::sync::{Mutex, MutexGuard, mpsc::UnboundedReceiver};
 
-use super::device;
 use crate::{
-    gutter::Gutter,
-    interrupt,
-    screen::{Stream, screen},
-    spinner,
-    transcript::transcript,
+    device, gutter::Gutter, screen::screen, spinner, stop, stream::Stream, transcript::transcript,
 };
 
 /// More than any model takes in one request.
@@ -81,7 +76,7 @@ impl Stdin {
         match self.entered(line, false) {
             Ok(Line::Text(text)) => Some(text),
             Ok(Line::CtrlC) => {
-                interrupt::ctrl_c();
+                stop::ctrl_c();
                 None
             }
             Ok(Line::End) | Err(_) => None,

@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::lock;
+use crate::lock::lock;
 use recorder::Recorder;
 
 static TRACE: Mutex<Option<(PathBuf, Recorder)>> = Mutex::new(None);
@@ -45,6 +45,7 @@ fn write(path: &Path, recorder: &Recorder) -> Result<()> {
         .replace("/* page.css */", include_str!("page.css"))
         .replace("/* page.js */", include_str!("page.js"))
         .replace("/* the run */", &run);
-    disk::write_atomic(path, page.as_bytes())
+    // It holds every file that the agent read, and any secret that could not be recognised.
+    disk::write_private(path, page.as_bytes())
         .with_context(|| format!("cannot write the --trace to {}", path.display()))
 }

@@ -226,6 +226,8 @@ function drawLanes() {
   }
 }
 
+const tag = (step) => (step.agent === undefined ? [] : [element("b", "agent", shorten(text(step.agent), 24)), " "]);
+
 function drawRows() {
   if (text(run.intro)) byId("rows").append(prose("intro", text(run.intro)));
   let number = 0;
@@ -239,7 +241,7 @@ function drawRows() {
     step.row = element("div", `row ${tone(step)}`,
       element("span", "number", String(number)),
       element("span", "arrow"),
-      element("span", "label", shorten(text(step.label), 200)));
+      element("span", "label", ...tag(step), shorten(text(step.label), 200)));
     step.row.classList.toggle("alone", from === to);
     step.row.classList.toggle("aside", step.kind === "exhibit" || step.kind === "note");
     step.row.classList.toggle("leftward", to < from);
@@ -255,6 +257,7 @@ function drawDetail(step) {
   const named = (role) => ({ model: text(step.party), server: `server ${text(step.party)}` })[role] ?? role;
   const route = kind.from === kind.to ? named(kind.from) : `${named(kind.from)} → ${named(kind.to)}`;
   const parts = [element("h2", tone(step), `${step.index + 1}. ${route}`), element("p", "about", kind.about)];
+  if (step.agent !== undefined) parts.push(element("p", "about", "Agent: ", element("b", "", text(step.agent))));
   if (step.answers !== undefined) {
     const { index } = run.steps[step.answers];
     parts.push(button(`Answers step ${index + 1}`, () => go(index)));
@@ -291,7 +294,8 @@ function drawMessage(id, number, isNew) {
 
 function drawHistory(step, whole = false) {
   const history = (step) => (step?.history === undefined ? [] : items(step.history));
-  const [now, before] = [history(step), history(steps[step.index - 1])];
+  const previous = steps.findLast((other) => other.index < step.index && other.agent === step.agent);
+  const [now, before] = [history(step), history(previous)];
   const first = whole ? 0 : Math.max(0, now.length - FOLD.messages);
   const parts = [element("h2", "", `History: ${now.length ? count(now.length, "message") : "empty"}`)];
   if (first) parts.push(button(`Show ${count(first, "earlier message")}`, () => drawHistory(step, true)));

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::store::{Id, Store};
-use crate::{Event, text::count};
+use crate::{agent, event::Event, text::count};
 
 /// Serializes as the data of the page. All text is in the store, which masks it.
 #[derive(Serialize)]
@@ -19,11 +19,15 @@ pub(crate) struct Recorder {
     finished: bool,
     steps: Vec<Step>,
     nodes: Store,
+    /// By each agent's serial.
     #[serde(skip)]
-    now: Now,
+    agents: HashMap<usize, Now>,
+    /// JSON-RPC requests with no response yet, by server, direction and id.
+    #[serde(skip)]
+    unanswered: HashMap<(String, bool, String), (usize, String)>,
 }
 
-/// Where the run stands.
+/// Where one agent stands.
 #[derive(Default)]
 struct Now {
     history: Option<Id>,
@@ -33,8 +37,6 @@ struct Now {
     request: Option<usize>,
     received: Option<Id>,
     turn: Option<OpenTurn>,
-    /// JSON-RPC requests with no response yet, by server, direction and id.
-    unanswered: HashMap<(String, bool, String), (usize, String)>,
 }
 
 /// A reply whose calls are being answered.
@@ -76,6 +78,9 @@ enum Kind {
 struct Step {
     kind: Kind,
     label: Id,
+    /// The name of the agent whose step this is, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<Id>,
     /// The model's or the server's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     party: Option<Id>,
@@ -105,8 +110,8 @@ impl Recorder {
         let mut nodes = Store::default();
         let program = std::env::current_exe().unwrap_or_default();
         let title = nodes.text(&program.file_stem().unwrap_or_default().to_string_lossy());
-        let (steps, now) = (Vec::new(), Now::default());
-        Self { version: 1, title, intro: None, finished: false, steps, nodes, now }
+        let (steps, agents, unanswered) = Default::default();
+        Self { version: 1, title, intro: None, finished: false, steps, nodes, agents, unanswered }
     }
 
     pub(crate) fn title(&mut self, title: &str, intro: &str) {
@@ -114,7 +119,7 @@ impl Recorder {
     }
 
     pub(crate) fn heading(&mut self, title: &str, text: &str) {
-        self.now.history = None;
+        self.now().history = None;
         self.words(Kind::Heading, title, text);
     }
 
@@ -132,7 +137,7 @@ impl Recorder {
     pub(crate) fn event(&mut self, event: Event<'_>) {
         match event {
             Event::Prompt(text) => {
-                self.now.prompt = Some(self.steps.len());
+                self.now().prompt = Some(self.steps.len());
                 self.words(Kind::Prompt, text, text);
             }
             Event::Call(call) => self.call(Kind::Call, &call.name, call),
@@ -173,8 +178,9 @@ impl Recorder {
     pub(crate) fn request(&mut self, model: &str, request: Request<'_>) -> Asked {
         let messages: Vec<Id> = request.messages.iter().map(|each| self.message(each)).collect();
         let history = self.nodes.list(&messages);
-        (self.now.history, self.now.received) = (Some(history), None);
-        if let Some(prompt) = self.now.prompt.take() {
+        let now = self.now();
+        (now.history, now.received) = (Some(history), None);
+        if let Some(prompt) = now.prompt.take() {
             self.steps[prompt].history = Some(history);
         }
 
@@ -187,25 +193,26 @@ impl Recorder {
         let (index, model) = (self.steps.len(), self.nodes.text(model));
         let step = self.step(Kind::Request, &label);
         (step.party, step.payload) = (Some(model), Some(payload));
-        self.now.request = Some(index);
+        self.now().request = Some(index);
         Asked { step: index, history }
     }
 
     pub(crate) fn sent(&mut self, body: &Value) {
-        if let Some(request) = self.now.request {
+        if let Some(request) = self.now().request {
             self.steps[request].wire = Some(self.nodes.value(body));
         }
     }
 
     pub(crate) fn received(&mut self, body: &Value) {
-        self.now.received = Some(self.nodes.value(body));
+        self.now().received = Some(self.nodes.value(body));
     }
 
     pub(crate) fn reply(&mut self, asked: Asked, reply: &Reply) {
         let message = self.message(&Message::Assistant(reply.clone()));
         let history = self.nodes.push(asked.history, message);
         let results = reply.calls.iter().map(|call| (call.id.clone(), None)).collect();
-        (self.now.history, self.now.turn) = (Some(history), Some(OpenTurn { history, results }));
+        let now = self.now();
+        (now.history, now.turn) = (Some(history), Some(OpenTurn { history, results }));
 
         let names: Vec<&str> = reply.calls.iter().map(|call| call.name.as_str()).collect();
         let label = if names.is_empty() {
@@ -213,7 +220,7 @@ impl Recorder {
         } else {
             format!("asks for {}", names.join(", "))
         };
-        let (model, wire) = (self.steps[asked.step].party, self.now.received.take());
+        let (model, wire) = (self.steps[asked.step].party, self.now().received.take());
         let step = self.words(Kind::Reply, &label, &reply.text);
         (step.party, step.payload, step.wire) = (model, Some(message), wire);
         step.answers = Some(asked.step);
@@ -229,7 +236,8 @@ impl Recorder {
 
     fn result(&mut self, call: &ToolCall, output: &Output) {
         let result = self.nodes.serialized(&call.answer(output.clone()));
-        if let Some(turn) = &mut self.now.turn
+        if let Some(now) = self.agents.get_mut(&agent::serial())
+            && let Some(turn) = &mut now.turn
             && let Some((_, slot)) =
                 turn.results.iter_mut().find(|(id, slot)| *id == call.id && slot.is_none())
         {
@@ -237,7 +245,7 @@ impl Recorder {
             let so_far: Vec<Id> = turn.results.iter().filter_map(|(_, slot)| *slot).collect();
             let so_far = self.nodes.list(&so_far);
             let message = self.nodes.object(&[("results", so_far)]);
-            self.now.history = Some(self.nodes.push(turn.history, message));
+            now.history = Some(self.nodes.push(turn.history, message));
         }
         let label = format!("{}: {}", call.name, output.status);
         let step = self.words(Kind::Result, &label, &output.text());
@@ -252,12 +260,12 @@ impl Recorder {
             let subject = message["params"]["name"].as_str().or(message["params"]["uri"].as_str());
             let label = subject.map_or(method.to_owned(), |subject| format!("{method} {subject}"));
             if message.get("id").is_some() {
-                self.now.unanswered.insert(key(outgoing), (self.steps.len(), label.clone()));
+                self.unanswered.insert(key(outgoing), (self.steps.len(), label.clone()));
             }
             (label, None)
         } else {
             let outcome = if failed { "error" } else { "result" };
-            match self.now.unanswered.remove(&key(!outgoing)) {
+            match self.unanswered.remove(&key(!outgoing)) {
                 Some((request, label)) => (format!("{outcome} of {label}"), Some(request)),
                 None => (format!("{outcome} of no known request"), None),
             }
@@ -279,6 +287,10 @@ impl Recorder {
         }
     }
 
+    fn now(&mut self) -> &mut Now {
+        self.agents.entry(agent::serial()).or_default()
+    }
+
     fn words(&mut self, kind: Kind, label: &str, text: &str) -> &mut Step {
         let text = (!text.is_empty()).then(|| self.nodes.text(text));
         let step = self.step(kind, label);
@@ -287,11 +299,12 @@ impl Recorder {
     }
 
     fn step(&mut self, kind: Kind, label: &str) -> &mut Step {
-        let index = self.steps.len();
+        let (index, history) = (self.steps.len(), self.now().history);
         self.steps.push(Step {
             kind,
             label: self.nodes.text(label),
-            history: self.now.history,
+            agent: agent::name().map(|name| self.nodes.text(&name)),
+            history,
             party: None,
             text: None,
             lines: None,

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::mask;
+use crate::text::secrets::mask;
 
 /// A node's place in the store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -43,7 +43,7 @@ fn an_answer_that_could_not_be_written_is_an_error() {
 #[cfg(unix)]
 mod signals {
     use std::{
-        io::{BufRead, BufReader},
+        io::{BufRead, BufReader, Read},
         path::PathBuf,
     };
 
@@ -71,6 +71,43 @@ mod signals {
             let labels = crate::trace::labels(&folder.path().join("run.html"));
             assert_eq!(labels, ["failure: interrupted"]);
         }
+    }
+
+    #[test]
+    fn a_full_pipe_does_not_keep_a_signal_from_being_obeyed() {
+        let scenes = ["stdout", "stderr", "stdout in a turn", "stderr in a turn", "failure"];
+        let stop_it = |scene: &str, signal| {
+            let mut command = stage::command(&["stuck", scene]);
+            let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            let mut stdout = BufReader::new(child.stdout.take().unwrap());
+            let line = stdout.by_ref().lines().next().unwrap();
+            let scratch: PathBuf = serde_json::from_str(&line.unwrap()).unwrap();
+            // Once a byte has come, the write that will never end has begun.
+            match scene.starts_with("stdout") {
+                true => stdout.read_exact(&mut [0]).unwrap(),
+                false => child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap(),
+            }
+
+            kill(Pid::from_raw(child.id() as i32), signal).unwrap();
+            let ended = (0..600).any(|_| {
+                std::thread::sleep(std::time::Duration::from_millis(100));
+                child.try_wait().unwrap().is_some()
+            });
+            child.kill().unwrap();
+            assert_eq!(
+                (ended, child.wait().unwrap().code()),
+                (true, Some(130)),
+                "{scene} {signal}"
+            );
+            assert!(!scratch.exists(), "{scene} {signal}");
+        };
+        std::thread::scope(|scope| {
+            for scene in scenes {
+                for signal in [Signal::SIGINT, Signal::SIGTERM] {
+                    scope.spawn(move || stop_it(scene, signal));
+                }
+            }
+        });
     }
 
     #[test]

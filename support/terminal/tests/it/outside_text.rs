@@ -52,3 +52,29 @@ fn a_secret_in_the_environment_reaches_neither_the_transcript_nor_the_trace() {
         }
     }
 }
+
+#[test]
+fn passwords_and_each_line_of_a_key_are_masked_with_no_screen_too() {
+    let key = "-----BEGIN KEY-----\r\nQx7-first-line\r\nZy9-second\r\n-----END KEY-----\r\n";
+    for (variable, value, text) in [
+        ("MYSQL_PWD", "Qx7-Zy9", "denied for Qx7-Zy9"),
+        ("DB", "Server=db;Password=Qx7 Zy9;", "denied for Qx7 Zy9"),
+        ("SIGNING_KEY", key, "log: Qx7-first-line\nlog: Zy9-second"),
+        ("SIGNING_KEY", r"Qx7-first-line\nZy9-second", "Qx7-first-line\nZy9-second"),
+    ] {
+        for scene in ["echo", "library"] {
+            let ran = feed(stage::command(&[scene, text, "--wire"]).env(variable, value), b"");
+            let shown = if scene == "echo" { ran.stderr } else { ran.stdout };
+            assert!(shown.contains("[secret]"), "{scene}: {shown}");
+            assert!(!shown.contains("Qx7") && !shown.contains("Zy9"), "{scene}: {shown}");
+        }
+    }
+}
+
+#[test]
+fn every_vendors_key_is_a_secret() {
+    for variable in models::KEY_VARIABLES {
+        let ran = feed(stage::command(&["library", "Qx7-Zy9"]).env(variable, "Qx7-Zy9"), b"");
+        assert_eq!(ran.stdout, "[secret]\n", "{variable}");
+    }
+}

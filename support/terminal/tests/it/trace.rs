@@ -4,11 +4,14 @@ use serde_json::Value;
 
 use crate::{Ran, feed, stage};
 
+fn recorded(page: &str) -> Value {
+    let data = page.split_once(r#"id="run">"#).unwrap().1.split_once("</script>").unwrap().0;
+    serde_json::from_str(data).unwrap()
+}
+
 /// Each step of the page at `path`, as "kind: label".
 pub(crate) fn labels(path: &Path) -> Vec<String> {
-    let page = fs::read_to_string(path).unwrap();
-    let data = page.split_once(r#"id="run">"#).unwrap().1.split_once("</script>").unwrap().0;
-    let run: Value = serde_json::from_str(data).unwrap();
+    let run = recorded(&fs::read_to_string(path).unwrap());
     let label = |step: &Value| {
         let label = &run["nodes"][step["label"].as_u64().unwrap() as usize];
         format!("{}: {}", step["kind"].as_str().unwrap(), label.as_str().unwrap())
@@ -87,4 +90,34 @@ fn a_flood_on_stderr_is_cut_and_does_not_hide_a_later_traceback() {
     assert_eq!(shown.matches("starting").count(), 1000);
     assert_eq!(shown.matches("the rest is left out").count(), 1);
     assert!(shown.contains("Traceback"));
+}
+
+#[test]
+fn agents_that_run_side_by_side_each_keep_their_own_history() {
+    let run = recorded(&traced(&["two-agents", "bob"]).1);
+    let node = |id: &Value| &run["nodes"][id.as_u64().unwrap() as usize];
+    let mut seen = Vec::new();
+    for step in run["steps"].as_array().unwrap().iter().filter(|step| step["kind"] == "result") {
+        let (mut list, mut first, mut length) = (node(&step["history"]), &Value::Null, 0);
+        while let Some(pair) = list.get("list") {
+            (list, first, length) = (node(&pair[0]), node(&pair[1]), length + 1);
+        }
+        seen.push(format!("{} {} {length}", node(&step["agent"]), node(&first["object"][0][1])));
+    }
+    seen.sort();
+    assert_eq!(seen, [r#""ada" "From Ada." 3"#, r#""bob" "From Bob." 3"#]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_trace_is_for_its_owner_only_also_where_another_file_was() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let (new, old) = (folder.path().join("new.html"), folder.path().join("old.html"));
+    fs::write(&old, "").unwrap();
+    fs::set_permissions(&old, fs::Permissions::from_mode(0o644)).unwrap();
+    for path in [new, old] {
+        feed(stage::command(&["echo", "hi", "--trace"]).arg(&path), b"");
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+    }
 }

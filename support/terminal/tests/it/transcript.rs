@@ -47,3 +47,9 @@ fn you_cannot_leave_the_models_turn_unanswered() {
     assert_eq!(ran.code, Some(1));
     assert!(ran.stderr.contains("the input ended while it was the model's turn"), "{}", ran.stderr);
 }
+
+#[test]
+fn each_row_says_which_agent_it_belongs_to() {
+    let name = "bob\n\x1b and a name that goes on and on to its end";
+    insta::assert_snapshot!("two_agents", run(&["two-agents", name]).stderr);
+}

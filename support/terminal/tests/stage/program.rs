@@ -19,6 +19,10 @@ struct Stage {
 
 fn main() -> ExitCode {
     let stage = Stage::parse();
+    if stage.scene == "library" {
+        println!("{}", terminal::mask(&stage.text));
+        return ExitCode::SUCCESS;
+    }
     terminal::run(&stage.flags, play(&stage))
 }
 
@@ -84,6 +88,30 @@ async fn play(Stage { scene, text, flags }: &Stage) -> Result<()> {
         }
         "json" => terminal::print_json(text),
         "flood" => (0..100_000).for_each(terminal::print),
+        "stuck" => {
+            let scratch = Scratch::with_files(&[])?;
+            let _turn = text.contains("in a turn").then(Turn::begin);
+            terminal::print_json(scratch.path());
+            // More than any pipe holds.
+            let flood = "x".repeat(4 << 20);
+            match text.split(' ').next() {
+                Some("stdout") => terminal::print(flood),
+                Some("stderr") => terminal::note(flood),
+                _ => bail!(flood),
+            }
+        }
+        "two-agents" => {
+            let script = Script::new().call("echo", json!({"text": "hello"})).say("Done.");
+            let model = terminal::scripted(Vendor::Anthropic, script);
+            let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+            let (first, second) = tokio::join!(
+                biased;
+                terminal::as_agent("ada", task(&*model, &mut ours, "From Ada.")),
+                terminal::as_agent(text, task(&*model, &mut theirs, "From Bob.")),
+            );
+            first.and(second)?;
+            terminal::note("Both have ended.");
+        }
         "late-secret" => {
             frame(
                 "vault",
@@ -173,6 +201,7 @@ async fn task(model: &dyn Model, messages: &mut Vec<Message>, prompt: &str) -> R
         if reply.calls.is_empty() {
             return Ok(reply.text);
         }
+        tokio::task::yield_now().await; // As a real tool would, which lets other agents run.
         let mut results = Vec::new();
         for call in &reply.calls {
             let allowed = call.name == "echo";

@@ -1,16 +1,15 @@
 //! The terminal as a device: its size, its mode, and the keys that are waiting in it.
 
-use rustyline::{Behavior, Config, DefaultEditor};
+use std::io::{self, IsTerminal};
 
-use crate::screen::Stream;
+use rustyline::{Behavior, Config, DefaultEditor};
 
 #[cfg(unix)]
 pub(crate) use unix::{discard_keys, remember_mode, restore_terminal, typed_line};
 
-pub(super) fn editor() -> rustyline::Result<DefaultEditor> {
+pub(crate) fn editor() -> rustyline::Result<DefaultEditor> {
     // The editor draws on stdout, unless it is told to find the terminal for itself.
-    let behavior =
-        if Stream::Stdout.is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
+    let behavior = if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm };
     DefaultEditor::with_config(Config::builder().behavior(behavior).build())
 }
 
@@ -46,7 +45,7 @@ mod unix {
         },
     };
 
-    use crate::lock;
+    use crate::lock::lock;
 
     static MODE: Mutex<Option<Termios>> = Mutex::new(None);
 

@@ -1,0 +1,72 @@
+//! Each report goes to the transcript and to the trace, under the name of the agent that made it.
+
+use std::fmt::Display;
+
+use crate::{
+    agent::Working,
+    event::Event,
+    gutter::Gutter,
+    server_log,
+    switches::{is_heard, is_on, shows_wire, wants_frames},
+    trace,
+    transcript::transcript,
+};
+
+/// Shows `event`, and records it for `--trace`.
+pub fn report(event: Event<'_>) {
+    if !(is_heard() || (is_on() && matches!(event, Event::Warning(_)))) {
+        return;
+    }
+    match event {
+        Event::Stderr { server, line } => return report_line(server, "stderr", line),
+        Event::Raw { server, line } => return report_line(server, "raw", line),
+        Event::Frame { server, outgoing: true, .. } => server_log::count_afresh(server),
+        _ => {}
+    }
+    trace::record(|recorder| recorder.event(event));
+    transcript().event(event);
+}
+
+fn report_line(server: &str, source: &str, line: &[u8]) {
+    if wants_frames()
+        && let Some(line) = server_log::admit(server, line)
+    {
+        trace::record(|recorder| recorder.server_line(server, source, &line));
+        if shows_wire() {
+            transcript().wire_line(Gutter::SERVER, &format!("{server} {source}: {line}"));
+        }
+    }
+}
+
+/// Reports an [`Event::Warning`].
+pub fn warn(message: impl Display) {
+    report(Event::Warning(&format!("{message:#}")));
+}
+
+/// Reports an [`Event::Note`].
+pub fn note(message: impl Display) {
+    report(Event::Note(&format!("{message:#}")));
+}
+
+/// Runs one turn of the agent called `name`. All that `work` reports, and all that its model does,
+/// is shown and traced under that name, however many agents run beside it.
+///
+/// A task that `work` spawns belongs to no agent.
+pub async fn as_agent<T>(name: &str, work: impl Future<Output = T>) -> T {
+    let working = Working::begin(name);
+    working
+        .scope(async {
+            let _spinners = StopsWaiting;
+            work.await
+        })
+        .await
+}
+
+/// A turn may end before a call of it has a result.
+struct StopsWaiting;
+
+impl Drop for StopsWaiting {
+    fn drop(&mut self) {
+        transcript().stop_waiting();
+    }
+}
