@@ -1,12 +1,12 @@
 //! `ask` and `chat`: the loop, with a person at the keyboard.
 
-use anyhow::{Result, ensure};
-use async_trait::async_trait;
-use models::{Message, Model, Script, ToolCall, ToolResult, ToolSpec};
-use terminal::{Event, Flags, Input, Interrupted, Turn};
-use tokio_util::sync::CancellationToken;
+use anyhow::{Result, anyhow, ensure};
+use models::{Message, Model, Script};
+use terminal::{Flags, Input, Interrupted, Turn};
 
-use crate::{Agent, Toolbox};
+use crate::{Agent, Conversation, Shown, Toolbox};
+
+const HELP: &str = "Ctrl-C stops a turn, /clear starts afresh, and /exit or Ctrl-D ends the chat.";
 
 /// The two ways to talk to an agent.
 #[derive(clap::Subcommand)]
@@ -37,39 +37,30 @@ pub fn agent(flags: &Flags, model: Box<dyn Model>, toolbox: impl Toolbox + 'stat
 
 /// One task, from an empty history.
 pub async fn ask(agent: &Agent, prompt: &str) -> Result<()> {
-    terminal::print_answer(&take_turn(agent, &mut Vec::new(), prompt).await?);
+    terminal::print_answer(&at_keyboard(&mut Conversation::new(), agent, prompt).await?);
     Ok(())
 }
 
-/// Many tasks on one history. That history is all the memory there is.
+/// Many tasks, in one conversation.
 ///
 /// `to_prompt` sees each line first. It may change the line, or deal with it and return `None`.
 pub async fn chat(
     agent: &Agent,
     to_prompt: impl AsyncFn(String) -> Result<Option<String>>,
 ) -> Result<()> {
-    let (mut input, mut history, mut failures) = (Input::new(), Vec::new(), 0);
+    let (mut input, mut conversation, mut failures) = (Input::new(), Conversation::new(), 0);
     while let Some(line) = input.next().await? {
-        let outcome = match line.trim() {
-            "" => continue,
+        match line.trim() {
             "/exit" | "/quit" => break,
-            "/clear" => {
-                history.clear();
-                continue;
-            }
-            _ => match to_prompt(line).await {
-                Ok(Some(prompt)) => take_turn(agent, &mut history, &prompt).await,
-                Ok(None) => continue,
-                Err(error) => Err(error),
+            "/clear" => conversation = Conversation::new(),
+            _ => match respond(&mut conversation, agent, to_prompt(line).await).await {
+                Ok(()) => {}
+                Err(error) if error.is::<Interrupted>() => terminal::note("Stopped."),
+                Err(error) => {
+                    terminal::warn(error);
+                    failures += 1;
+                }
             },
-        };
-        match outcome {
-            Ok(answer) => terminal::print_answer(&answer),
-            Err(error) if error.is::<Interrupted>() => terminal::note("Stopped."),
-            Err(error) => {
-                terminal::warn(format!("{error:#}"));
-                failures += 1;
-            }
         }
     }
     // A person has seen each failure. A script that pipes lines in sees only the exit status.
@@ -77,44 +68,47 @@ pub async fn chat(
     Ok(())
 }
 
+async fn respond(
+    conversation: &mut Conversation,
+    agent: &Agent,
+    prompt: Result<Option<String>>,
+) -> Result<()> {
+    let Some(prompt) = prompt? else { return Ok(()) };
+    if prompt.split_whitespace().next() == Some("/help") {
+        terminal::note(HELP);
+        return Ok(());
+    }
+    let before = conversation.history().len();
+    let answer = at_keyboard(conversation, agent, &prompt).await;
+    if conversation.history().len() == before {
+        terminal::note("That prompt got no reply, so it is left out of the history.");
+    }
+    terminal::print_answer(&answer?);
+    Ok(())
+}
+
 /// One task of a demo: a scripted model, a real toolbox. Returns the history.
+#[doc(hidden)]
 pub async fn perform(
     script: Script,
     toolbox: impl Toolbox + 'static,
     prompt: &str,
 ) -> Result<Vec<Message>> {
     let agent = Agent::new(terminal::scripted(script.vendor(), script), Shown(toolbox));
-    let mut history = Vec::new();
-    take_turn(&agent, &mut history, prompt).await?;
-    Ok(history)
+    let mut conversation = Conversation::new();
+    at_keyboard(&mut conversation, &agent, prompt).await?;
+    Ok(conversation.history().to_vec())
 }
 
-async fn take_turn(agent: &Agent, history: &mut Vec<Message>, prompt: &str) -> Result<String> {
+/// A turn that Ctrl-C can stop.
+async fn at_keyboard(
+    conversation: &mut Conversation,
+    agent: &Agent,
+    prompt: &str,
+) -> Result<String> {
     if prompt.trim().is_empty() {
-        return Err(terminal::usage(anyhow::anyhow!(
-            "the prompt is empty; say what you want done"
-        )));
+        return Err(terminal::usage(anyhow!("the prompt is empty; say what you want done")));
     }
     let turn = Turn::begin(); // Until this is dropped, Ctrl-C stops the turn and not the program.
-    terminal::report(Event::Prompt(prompt));
-    history.push(Message::User(prompt.into()));
-    agent.run(history, turn.stop()).await
-}
-
-/// A toolbox that also shows its results, so that the loop need not know about screens.
-struct Shown<T>(T);
-
-#[async_trait]
-impl<T: Toolbox> Toolbox for Shown<T> {
-    async fn list(&self) -> Vec<ToolSpec> {
-        self.0.list().await
-    }
-
-    async fn run(&self, calls: &[ToolCall], stop: &CancellationToken) -> Vec<ToolResult> {
-        let results = self.0.run(calls, stop).await;
-        for (call, result) in calls.iter().zip(&results) {
-            terminal::report(Event::Result { call, output: &result.output });
-        }
-        results
-    }
+    conversation.take_turn(agent, prompt, turn.stop()).await
 }

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use s01_loop::{ReadFile, Workspace, commands};
+use s01_loop::{Agent, ReadFile, Shown, Workspace, commands};
 
 /// s01: an agent loop with one tool. With no command, it runs the demo.
 #[derive(Parser)]
@@ -37,8 +37,9 @@ async fn run(command: Option<Command>, flags: &terminal::Flags) -> Result<()> {
         None => demo::run().await,
         Some(Command::Payoff) => grid::run().await,
         Some(Command::Talk(talk)) => {
-            let toolbox = ReadFile(Workspace::confined(&flags.workspace()?)?);
-            talk.run(&commands::agent(flags, flags.model()?, toolbox)).await
+            let read_file = ReadFile(Workspace::confined(&flags.workspace()?)?);
+            let agent = Agent::new(flags.model()?, Shown(read_file)).max_turns(flags.max_turns);
+            talk.run(&agent).await
         }
     }
 }

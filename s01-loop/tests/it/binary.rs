@@ -40,6 +40,24 @@ fn chat_remembers_earlier_turns() {
 }
 
 #[test]
+fn help_is_not_a_prompt() {
+    let typed = "/help\n /help me\nWhich?\n";
+    let ran = project().run_with_input(&["chat", "--model", "script:script.json"], typed);
+    assert_eq!((ran.code, ran.stdout.as_str()), (0, "It is pelican-42.\n"));
+    assert_eq!(ran.stderr.matches("/clear starts afresh").count(), 2, "{ran}");
+}
+
+#[test]
+fn chat_says_so_when_it_leaves_a_prompt_out() {
+    let s01 = s01().file("script.json", r#"{"turns": [{"say": "Hello."}]}"#);
+    let args = ["chat", "--model", "script:script.json", "--wire"];
+    let ran = s01.run_with_input(&args, "Hello.\nPast the end of the script.\nAgain.\n");
+    let last_request = ran.stderr.rsplit("host → model").next().unwrap();
+    assert!(last_request.contains("Again.") && !last_request.contains("Past the end"), "{ran}");
+    assert!(last_request.contains("it is left out of the history"), "{ran}");
+}
+
+#[test]
 fn you_can_play_the_model() {
     let typed = "read_file {\"path\": \"notes.txt\"}\nIt is pelican-42.\n";
     assert_snapshot!(project().run_with_input(&["ask", "Which release?", "--model", "you"], typed));
