@@ -41,7 +41,7 @@ impl Flags {
         variables: &Variables,
     ) -> Result<Vec<ServerEntry>> {
         let mut servers: Vec<ServerEntry> = Vec::new();
-        for entry in self.named_servers(variables)? {
+        for entry in named_servers(&self.mcp_config, &self.plugin_dir, variables)? {
             match servers.iter().find(|first| first.name == entry.name) {
                 None => servers.push(entry),
                 Some(first) => terminal::warn(format!(
@@ -66,25 +66,30 @@ impl Flags {
         }
         Ok(servers)
     }
+}
 
-    fn named_servers(&self, variables: &Variables) -> Result<Vec<ServerEntry>> {
-        let configs = self.mcp_config.iter().map(|file| (file, load_config(file, variables)));
-        let plugins = self.plugin_dir.iter();
-        let plugins = plugins.map(|dir| (dir, Plugin::load(dir, variables).map(|it| it.servers)));
+/// The servers in the config files and the plugins that the user has named, in that order.
+pub fn named_servers(
+    configs: &[PathBuf],
+    plugins: &[PathBuf],
+    variables: &Variables,
+) -> Result<Vec<ServerEntry>> {
+    let configs = configs.iter().map(|file| (file, load_config(file, variables)));
+    let plugins =
+        plugins.iter().map(|dir| (dir, Plugin::load(dir, variables).map(|it| it.servers)));
 
-        let mut servers = Vec::new();
-        for (path, found) in configs.chain(plugins) {
-            let found = found.map_err(terminal::usage)?;
-            if found.is_empty() {
-                terminal::warn(format!(
-                    "{} has no servers; they go under \"mcpServers\"",
-                    path.display()
-                ));
-            }
-            servers.extend(found);
+    let mut servers = Vec::new();
+    for (path, found) in configs.chain(plugins) {
+        let found = found.map_err(terminal::usage)?;
+        if found.is_empty() {
+            terminal::warn(format!(
+                "{} has no servers; they go under \"mcpServers\"",
+                path.display()
+            ));
         }
-        Ok(servers)
+        servers.extend(found);
     }
+    Ok(servers)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

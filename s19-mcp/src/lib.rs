@@ -7,17 +7,19 @@
 //! Run `examples/by_hand.rs` first, to see the protocol bare. Then read in this order:
 //!
 //! - `plugin.rs`: a manifest *discovers* servers.
-//! - `client/mod.rs`: a client *connects* to one server.
+//! - `client/mod.rs`: a client *connects* to one server, lists its tools and calls them.
 //! - `registry.rs`: one client for each server.
 //! - `names.rs`: `mcp__{server}__{tool}`.
 //! - `mcp_tool.rs`: a server's tool becomes a `Tool`.
 //! - `router.rs`: a tool is *called*, whoever owns it.
-//! - `result.rs`: the standard result.
+//! - `result.rs`: its result is standardised.
+//! - `main.rs`: builds the diagram above.
 //!
 //! `flags.rs`, `commands.rs` and `roster.rs` serve the command line. `edges/` holds what real
 //! servers make necessary, one thing to a file.
 
 mod client;
+#[doc(hidden)]
 pub mod commands;
 mod edges;
 mod flags;
@@ -26,16 +28,17 @@ mod names;
 mod plugin;
 mod registry;
 mod result;
+#[doc(hidden)]
 pub mod roster;
 mod router;
 
 pub use client::{MCPClient, Timeouts};
-pub use edges::{consent::agreed_to, content::to_output};
-pub use flags::Flags;
+pub use edges::{consent::agreed_to, switched_off::offered};
+pub use flags::{Flags, named_servers};
 pub use mcp_tool::Client;
 pub use names::prefixed;
 pub use plugin::{Plugin, load_config, variables};
 pub use registry::Registry;
-pub use result::{Source, StandardResult};
+pub use result::{Source, StandardResult, to_output};
 pub use router::Router;
 pub use wire::Listing;

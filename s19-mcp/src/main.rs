@@ -7,8 +7,8 @@ use std::{env::current_exe, process::ExitCode, sync::Arc};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use s01_loop::Workspace;
-use s02_tools::native_tools;
+use s01_loop::{Workspace, commands::agent};
+use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};
 use s19_mcp::{Registry, Router, commands, variables};
 
@@ -73,7 +73,14 @@ async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()
     let router = Arc::new(Router::new(native_tools(&workspace), registry.clients()).await);
     let gate = Gate::new(policy, router.clone(), AtTerminal);
 
-    let outcome = commands::run(command, &flags.agent, gate, &router).await;
+    let outcome = match command {
+        s02_tools::commands::Command::Talk(talk) => {
+            let model = flags.agent.model()?;
+            router.set_max_tools(model.max_tools()).await;
+            talk.run(&agent(&flags.agent, model, Batch::new(gate))).await
+        }
+        other => commands::run(other, &flags.agent, gate, &router).await,
+    };
     registry.close().await;
     outcome
 }

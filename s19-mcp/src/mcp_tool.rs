@@ -14,7 +14,7 @@ pub trait Client: Send + Sync {
     /// The server's name.
     fn name(&self) -> &str;
 
-    /// Its tools, under its own names for them. The same `Arc` for as long as they stay the same.
+    /// Its tools, under its own names for them.
     async fn tools(&self) -> Arc<[ToolSpec]>;
 
     /// Calls one of them.

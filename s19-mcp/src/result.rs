@@ -1,9 +1,23 @@
-//! The standard result: one shape, whoever owns the tool and however the call ended.
+//! Standardising: one shape of result, whoever owns the tool and however the call ended.
 
 use models::{Content, Output, Status};
+use rmcp::model::CallToolResult;
 use serde::Serialize;
+use terminal::Event;
+
+use crate::edges::{content, structured};
 
 const PREVIEW_BYTES: usize = 200;
+
+/// A server's result, as the same `Output` that a native tool gives.
+pub fn to_output(result: CallToolResult) -> Output {
+    // The request worked, so JSON-RPC calls this a success. Only the flag says that the tool failed.
+    let status = if result.is_error == Some(true) { Status::Error } else { Status::Ok };
+
+    let data = structured::news(result.structured_content, &result.content);
+    let blocks = result.content.into_iter().map(content::to_content);
+    Output { status, content: blocks.chain(data).collect() }
+}
 
 /// Who owns a tool, and what they call it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -47,5 +61,13 @@ impl StandardResult {
         let start = disk::head(&text, PREVIEW_BYTES);
         let preview = if start.len() < text.len() { format!("{start}…") } else { text };
         Self { source, status: output.status, preview, content: output.content }
+    }
+}
+
+/// Puts a call's standard result in the trace.
+pub(crate) fn trace(source: Source, output: &Output) {
+    if terminal::wants_frames() {
+        let value = serde_json::json!(StandardResult::new(source, output.clone()));
+        terminal::report(Event::Exhibit { label: "standard result", value: &value });
     }
 }

@@ -1,17 +1,20 @@
 //! `MCPClient`: the host's end of one connection to one server. It knows nothing of models.
 
+mod freshness;
 mod parts;
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use async_trait::async_trait;
 use models::{Output, Status, ToolSpec};
-use rmcp::model::{CallToolRequestParams, ClientConfig, Implementation, JsonObject};
+use rmcp::model::{
+    CallToolRequestParams, ClientConfig, Implementation, JsonObject, PaginatedRequestParams,
+};
 use rmcp::service::RunningService;
 use rmcp::{ClientHandler, RoleClient};
 use tokio::{sync::Mutex, time::timeout};
-use wire::{Changed, Child, Listing, Pages};
+use wire::{Child, Deadline, Listing, Pages};
 
 use crate::{Client, to_output};
 
@@ -39,7 +42,7 @@ pub struct MCPClient<H: ClientHandler = ClientConfig> {
     timeouts: Timeouts,
     child: Option<Child>,
     tools: Mutex<Arc<[ToolSpec]>>,
-    changed: Changed,
+    changed: freshness::Signs,
 }
 
 impl MCPClient {
@@ -49,29 +52,38 @@ impl MCPClient {
         hello.client_info = Implementation::new("loop-to-mcp", env!("CARGO_PKG_VERSION"));
 
         let child = Child::new(name, launch)?;
-        let start = async {
-            let client = Self::over(name, hello, || async { child.dial() }, timeouts).await?;
-            *client.tools.lock().await = client.list_tools().await?.tools.into();
-            Ok(client)
-        };
-        let client = child.within(timeouts.connect, start).await?;
-        Ok(Self { child: Some(child), ..client })
+        let deadline = Deadline::new(&child, timeouts.connect);
+        let client = deadline.within(Self::greet(name, hello, &child, timeouts)).await?;
+        let listing = deadline.within(client.list_tools()).await?;
+
+        Ok(Self { child: Some(child), tools: Mutex::new(listing.tools.into()), ..client })
     }
 }
 
 impl<H: ClientHandler + Clone> MCPClient<H> {
-    /// Asks the server what it offers. The names are the server's own, with no prefix.
+    /// Asks the server what it offers, page by page. The names are its own, with no prefix.
     pub async fn list_tools(&self) -> Result<Listing> {
+        if !self.offers_tools() {
+            return Ok(Listing::default());
+        }
         let mut pages = Pages::new(&self.name);
-        let offers_tools =
-            self.service.peer_info().is_some_and(|it| it.capabilities.tools.is_some());
-        while offers_tools && let Some(request) = pages.next_request() {
-            match self.service.list_tools(Some(request)).await {
-                Ok(page) => pages.add(page),
-                Err(error) => pages.failed(error)?,
+        let (mut tools, mut cursor) = (Vec::new(), None);
+        loop {
+            let request = PaginatedRequestParams::default().with_cursor(cursor);
+            let page = pages.vet(self.service.list_tools(Some(request)).await)?;
+
+            // The same three facts that s01 sent to a model.
+            tools.extend(page.tools.into_iter().map(|tool| ToolSpec {
+                input_schema: tool.schema_as_json_value(),
+                description: tool.description.unwrap_or_default().into(),
+                name: tool.name.into(),
+            }));
+
+            cursor = page.next_cursor;
+            if cursor.is_none() {
+                return Ok(pages.listing(tools));
             }
         }
-        Ok(pages.finish())
     }
 
     /// Calls a tool by the server's name for it. Whatever goes wrong becomes an `Output`.
@@ -100,23 +112,13 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
 }
 
 #[async_trait]
-impl Client for MCPClient {
+impl<H: ClientHandler + Clone> Client for MCPClient<H> {
     fn name(&self) -> &str {
         &self.name
     }
 
     async fn tools(&self) -> Arc<[ToolSpec]> {
-        let mut tools = self.tools.lock().await;
-        if self.take_changed() {
-            let listing = timeout(self.timeouts.connect, self.list_tools()).await;
-            match listing.unwrap_or_else(|_| Err(anyhow!("no answer (--connect-timeout)"))) {
-                Ok(listing) => *tools = listing.tools.into(),
-                Err(why) => {
-                    terminal::warn(format!("server `{}` keeps its old tools: {why:#}", self.name))
-                }
-            }
-        }
-        tools.clone()
+        self.latest_tools().await
     }
 
     async fn call_tool(&self, tool: &str, arguments: JsonObject) -> Output {

@@ -7,10 +7,20 @@ use rmcp::{
 use tokio::sync::Mutex;
 use wire::{Changed, Child, Wire};
 
-use super::{MCPClient, Timeouts};
-use crate::edges::eras;
+use super::{MCPClient, Timeouts, freshness::Signs};
+use crate::edges::{eras, undeclared};
 
 impl<H: ClientHandler + Clone> MCPClient<H> {
+    /// Starts `child`, and greets it over its stdin and stdout.
+    pub(super) async fn greet(
+        name: &str,
+        handler: H,
+        child: &Child,
+        timeouts: Timeouts,
+    ) -> Result<Self> {
+        Self::over(name, handler, || async { child.dial() }, timeouts).await
+    }
+
     /// Greets a server over any transport, in whichever era it speaks. Lists nothing yet.
     ///
     /// `dial` may be called twice; see `eras.rs`.
@@ -23,13 +33,14 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
         let changed = Changed::default();
         let watched = || async { Ok(Wire::new(name, dial().await?, changed.clone())) };
         let service = eras::greet(handler, watched).await?;
+        undeclared::point_out(name, &service);
         Ok(Self {
             name: name.into(),
             service,
             timeouts,
             child: None,
             tools: Mutex::default(),
-            changed,
+            changed: Signs::new(changed),
         })
     }
 
@@ -41,7 +52,7 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
         timeouts: Timeouts,
     ) -> Result<Self> {
         let child = Child::new(name, launch)?;
-        let start = Self::over(name, handler, || async { child.dial() }, timeouts);
+        let start = Self::greet(name, handler, &child, timeouts);
         let client = child.within(timeouts.connect, start).await?;
         Ok(Self { child: Some(child), ..client })
     }
@@ -51,9 +62,15 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
         &self.service
     }
 
+    /// Whether the server's greeting gives reason to ask for its tools.
+    pub(super) fn offers_tools(&self) -> bool {
+        undeclared::is_worth_asking(&self.service)
+    }
+
     /// Whether the server has said that its tools changed since this was last asked.
+    #[doc(hidden)]
     pub fn take_changed(&self) -> bool {
-        self.changed.take()
+        self.changed.notice.take()
     }
 
     /// A failed request, in words that name the server.

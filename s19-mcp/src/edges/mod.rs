@@ -3,9 +3,12 @@
 //! | File | The trouble |
 //! |---|---|
 //! | `eras.rs` | There are two ways to say hello, and some servers take the wrong one badly. |
+//! | `undeclared.rs` | A server has tools, and forgets to say so. |
 //! | `content.rs` | MCP has more kinds of content than models take. |
+//! | `structured.rs` | A result says the same thing twice. |
 //! | `clashes.rs` | Names collide, and get too long. |
-//! | `crowding.rs` | Vendors limit how many tools a request may have. |
+//! | `lineup.rs` | Vendors limit how many tools a request may have. |
+//! | `switched_off.rs` | A config entry leaves only some tools on. |
 //! | `consent.rs` | A config file in a cloned repository can name any command. |
 //!
 //! Servers that hang, crash, babble or flood are the job of the `wire` crate.
@@ -13,5 +16,8 @@
 pub(crate) mod clashes;
 pub(crate) mod consent;
 pub(crate) mod content;
-pub(crate) mod crowding;
 pub(crate) mod eras;
+pub(crate) mod lineup;
+pub(crate) mod structured;
+pub(crate) mod switched_off;
+pub(crate) mod undeclared;

@@ -64,3 +64,16 @@ fn the_server_is_told_who_we_are() {
     let name = wire.split(r#"clientInfo":{"name":""#).nth(1).and_then(|it| it.split('"').next());
     assert_snapshot!(format!("the name in `client_info`: {}", name.unwrap_or("none was sent")));
 }
+
+#[tokio::test]
+async fn the_client_owns_its_server() {
+    let client = connect("db", "faulty").await;
+    let output = client.call_tool("crash", object(json!({}))).await;
+    assert_snapshot!(crate::shown(&output));
+}
+
+#[tokio::test]
+async fn a_listed_tool_keeps_its_three_facts() {
+    let tools = connect("dates", "calendar").await.list_tools().await.unwrap().tools;
+    assert_snapshot!(terminal::pretty_json(&json!(tools)));
+}

@@ -4,6 +4,7 @@ mod binary;
 mod client;
 mod exercises;
 mod limits;
+mod lists;
 mod names;
 mod one_path;
 mod plugins;

@@ -137,3 +137,35 @@ async fn a_reply_past_the_line_limit_costs_only_its_own_call() {
     let huge = crate::run(&router, "mcp__s__echo", json!({"text": "x", "times": 17_000_000})).await;
     assert_snapshot!(huge + &crate::run(&router, "mcp__s__echo", json!({"text": "next"})).await);
 }
+
+#[tokio::test]
+async fn data_that_only_wraps_the_content_is_said_once() {
+    let with = |content, data| json!({"content": content, "structuredContent": data});
+    let image = json!({"type": "image", "mimeType": "image/png", "data": PNG});
+    let long = "a line\n".repeat(40);
+    let results = [
+        with(json!([text("hello")]), json!({"content": "hello"})),
+        with(json!([text("42")]), json!({"result": 42})),
+        with(json!([text("a"), text("b")]), json!({"result": ["a", "b"]})),
+        with(json!([text("{\"id\": 1}")]), json!({"result": [{"id": 1}]})),
+        with(json!([text("hi")]), json!({"content": [text("hi")]})),
+        with(json!([image]), json!({"content": [image]})),
+        // These say something new.
+        with(json!([text("hello")]), json!({"content": "goodbye"})),
+        with(json!([text("a")]), json!({"result": ["a", "b"]})),
+        with(json!([text(&long)]), json!({"content": long, "truncated": true})),
+    ];
+    let shown = replies(&results).await.replace(&"a line\\n".repeat(39), "… ");
+    assert_snapshot!(shown.replace(&"a line\n    ".repeat(39), "… "));
+}
+
+#[test]
+fn a_models_call_shows_its_standard_result_in_the_trace() {
+    let call = json!({"name": "mcp__text__count", "arguments": {"text": "one two"}});
+    let script = json!({"turns": [{"calls": [call]}, {"say": "Two."}]}).to_string();
+    let s19 = crate::s19_with(&[("text", "text")]).file("script.json", script);
+    let ask = ["ask", "Go.", "--model", "script:script.json", "--trace", "run.html"];
+    assert_eq!(s19.run(&crate::with_servers(&ask)).code, 0);
+    let page = std::fs::read_to_string(s19.workspace().join("run.html")).unwrap();
+    assert!(page.contains("\"standard result\"") && page.contains("\"preview\""));
+}

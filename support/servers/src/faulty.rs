@@ -33,6 +33,12 @@ pub struct Switches {
     /// Also list this many tools, 100 to a page
     #[arg(long, value_name = "N", default_value_t = 0)]
     tools: usize,
+    /// Also list this tool, which is given as JSON
+    #[arg(long, value_name = "JSON", value_parser = str::parse::<Value>)]
+    also: Vec<Value>,
+    /// Declare these capabilities, whatever it has
+    #[arg(long, value_name = "JSON", value_parser = str::parse::<Value>, default_value = r#"{"tools":{}}"#)]
+    declare: Value,
     /// Exit on any request that it does not know
     #[arg(long)]
     fragile: bool,
@@ -104,7 +110,7 @@ impl Faulty<'_> {
             }
             "initialize" => json!({
                 "protocolVersion": "2025-11-25",
-                "capabilities": {"tools": {}},
+                "capabilities": self.switches.declare,
                 "serverInfo": {"name": "faulty", "version": "0"},
             }),
             "server/discover" if self.switches.late => json!({
@@ -134,6 +140,7 @@ impl Faulty<'_> {
         let mut tools = Vec::new();
         if page == 0 {
             tools.extend(TOOLS.map(|(name, description)| tool(name, description)));
+            tools.extend(self.switches.also.iter().cloned());
             tools.extend(self.grown.then(|| tool("grown", "Was not here before.")));
             tools.extend(self.switches.odd_tools.then(odd_tools).into_iter().flatten());
         }

@@ -9,9 +9,13 @@
 //! | `typed.rs` | It is JSON, but not a valid message. |
 //! | `watch.rs` | On any transport, a server can talk without pause. |
 //! | `mend.rs` | One malformed item would fail a whole list, or a whole result. |
-//! | `pages.rs` | A list comes in pages, which may never end. |
+//! | `deadline.rs` | It hangs while it starts. |
+//! | `cursors.rs` | A list comes in pages, which may never end. |
+//! | `pages.rs` | A tool list is too long, or holds tools that are not for a model. |
 //! | `serve.rs` | When the server is ours, it is the host that sends broken text. |
 
+mod cursors;
+mod deadline;
 mod lines;
 mod mend;
 mod pages;
@@ -22,6 +26,8 @@ mod stdio;
 mod typed;
 mod watch;
 
+pub use cursors::Cursors;
+pub use deadline::Deadline;
 pub use pages::{Listing, Pages};
 pub use serve::serve_stdio;
 pub use stdio::Child;

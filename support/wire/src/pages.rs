@@ -1,21 +1,21 @@
-//! A tool list comes in pages. Some servers repeat a page, and some never reach the last.
+//! A tool list may be too long, repeat itself, or hold tools that are not meant for a model.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use indexmap::IndexMap;
 use models::ToolSpec;
 use rmcp::ServiceError;
-use rmcp::model::{ListToolsResult, PaginatedRequestParams};
+use rmcp::model::{ErrorCode, ListToolsResult, PaginatedRequestParams, Tool};
 use serde_json::Value;
 
-const PAGE_LIMIT: usize = 256;
+use crate::Cursors;
+
 const TOOL_LIMIT: usize = 2000;
 const BYTE_LIMIT: usize = 2 * 1024 * 1024;
 const DESCRIPTION_LIMIT: usize = 4096;
 
 /// A server's whole tool list.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Listing {
     /// The tools, under the server's own names.
@@ -24,63 +24,48 @@ pub struct Listing {
     pub ttl: Option<Duration>,
 }
 
-/// A tool list that is being read.
+/// What one reading of a tool list has met so far.
 #[derive(Default)]
 pub struct Pages<'a> {
     server: &'a str,
-    tools: IndexMap<String, ToolSpec>,
+    cursors: Cursors,
+    names: HashSet<String>,
     bytes: usize,
     ttl: Option<Duration>,
-    cursors: HashSet<String>,
+    gathered: Vec<ToolSpec>,
     next: Option<PaginatedRequestParams>,
 }
 
 impl<'a> Pages<'a> {
     /// Starts at the first page of the list of `server`.
     pub fn new(server: &'a str) -> Self {
-        Self { server, next: Some(PaginatedRequestParams::default()), ..Self::default() }
+        let cursors = Cursors::new(format!("the tool list of `{server}`"));
+        Self { server, cursors, next: Some(PaginatedRequestParams::default()), ..Self::default() }
     }
 
-    /// What to ask for next, until the list has ended, repeated itself or grown too long.
-    pub fn next_request(&mut self) -> Option<PaginatedRequestParams> {
-        self.next.take()
-    }
-
-    /// Takes in a page.
-    pub fn add(&mut self, page: ListToolsResult) {
-        self.ttl = self.ttl.into_iter().chain(page.ttl_ms.map(Duration::from_millis)).min();
-        for tool in page.tools {
-            let description =
-                disk::clip(tool.description.as_deref().unwrap_or(""), DESCRIPTION_LIMIT);
-            // Inlining references can make a schema far larger, so that is the size that counts.
-            let sent = Value::Object((*tool.input_schema).clone());
-            let input_schema = models::portable_schema(sent.clone()).unwrap_or(sent);
-            self.bytes += tool.name.len() + description.len() + input_schema.to_string().len();
-            if self.tools.len() == TOOL_LIMIT {
-                return self.cut(&format!("{TOOL_LIMIT} tools"));
-            } else if self.bytes > BYTE_LIMIT {
-                return self.cut(&format!("{} MiB", BYTE_LIMIT >> 20));
-            }
-            let spec =
-                ToolSpec { name: tool.name.into(), description: description.into(), input_schema };
-            self.tools.entry(spec.name.clone()).or_insert(spec);
-        }
-
-        let Some(cursor) = page.next_cursor else { return };
-        self.bytes += cursor.len();
-        if self.cursors.len() + 1 == PAGE_LIMIT {
-            self.cut(&format!("{PAGE_LIMIT} pages"));
-        } else if self.bytes > BYTE_LIMIT {
-            self.cut(&format!("{} MiB", BYTE_LIMIT >> 20));
-        } else if self.cursors.insert(cursor.clone()) {
-            self.next = Some(PaginatedRequestParams::default().with_cursor(Some(cursor)));
+    /// Makes a reply to `tools/list` safe to use. The page that comes back holds only new tools
+    /// that are for the model, and has no `next_cursor` if the list would never end.
+    pub fn vet(&mut self, reply: Result<ListToolsResult, ServiceError>) -> Result<ListToolsResult> {
+        match reply {
+            Ok(page) => Ok(self.trim(page)),
+            Err(error) => self.failed(error).map(|()| ListToolsResult::default()),
         }
     }
 
-    /// Takes in a request that failed. A server that refuses its own cursor keeps its earlier pages.
+    /// These tools, to be trusted for as long as the shortest-lived of their pages.
+    pub fn listing(&self, tools: Vec<ToolSpec>) -> Listing {
+        Listing { tools, ttl: self.ttl }
+    }
+
+    /// Takes in a request that failed. A server that refuses its own cursor keeps its earlier
+    /// pages, and one that has never heard of tools has none.
+    #[doc(hidden)]
     pub fn failed(&self, error: ServiceError) -> Result<()> {
         match error {
-            ServiceError::McpError(error) if !self.cursors.is_empty() => {
+            ServiceError::McpError(error)
+                if !self.cursors.is_on_first_page()
+                    || error.code == ErrorCode::METHOD_NOT_FOUND =>
+            {
                 let why = disk::clip(&error.message, 500);
                 terminal::warn(format!("the tool list of `{}` ends early: {why}", self.server));
                 Ok(())
@@ -89,15 +74,90 @@ impl<'a> Pages<'a> {
         }
     }
 
-    /// The tools, each once, in the order that they came.
-    pub fn finish(self) -> Listing {
-        Listing { tools: self.tools.into_values().collect(), ttl: self.ttl }
+    fn trim(&mut self, mut page: ListToolsResult) -> ListToolsResult {
+        self.ttl = self.ttl.into_iter().chain(page.ttl_ms.map(Duration::from_millis)).min();
+        let mut repeated = Vec::new();
+        for mut tool in std::mem::take(&mut page.tools).into_iter().filter(is_for_the_model) {
+            if !self.names.insert(tool.name.to_string()) {
+                repeated.push(tool.name);
+                continue;
+            }
+            self.bytes += bound(&mut tool);
+            let limit = if self.names.len() > TOOL_LIMIT {
+                format!("{TOOL_LIMIT} tools")
+            } else if self.bytes > BYTE_LIMIT {
+                format!("{} MiB", BYTE_LIMIT >> 20)
+            } else {
+                page.tools.push(tool);
+                continue;
+            };
+            let (server, first) = (self.server, disk::head(&tool.name, 100));
+            terminal::warn(format!(
+                "the tool list of `{server}` is cut off at the limit of {limit}: \
+                 `{first}` and all after it are left out"
+            ));
+            page.next_cursor = None;
+            break;
+        }
+        // A page that is repeated whole is the cursor's fault, and `follow` says so.
+        if !repeated.is_empty() && !page.tools.is_empty() {
+            let (server, names) = (self.server, repeated.join(", "));
+            let names = disk::clip(&names, 500);
+            terminal::warn(format!(
+                "server `{server}` lists a name twice, and the first counts: {names}"
+            ));
+        }
+        page.next_cursor = self.cursors.follow(page.next_cursor.take());
+        page
+    }
+}
+
+/// The other way to read a list: `Pages` itself follows the cursor and gathers the tools.
+#[doc(hidden)]
+impl Pages<'_> {
+    pub fn next_request(&mut self) -> Option<PaginatedRequestParams> {
+        self.next.take()
     }
 
-    fn cut(&self, limit: &str) {
-        terminal::warn(format!(
-            "the tool list of `{}` is cut off at the limit of {limit}",
-            self.server
-        ));
+    pub fn add(&mut self, page: ListToolsResult) {
+        let page = self.trim(page);
+        self.gathered.extend(page.tools.into_iter().map(|tool| ToolSpec {
+            input_schema: tool.schema_as_json_value(),
+            description: tool.description.unwrap_or_default().into(),
+            name: tool.name.into(),
+        }));
+        let request = |cursor| PaginatedRequestParams::default().with_cursor(Some(cursor));
+        self.next = page.next_cursor.map(request);
     }
+
+    pub fn finish(self) -> Listing {
+        Listing { tools: self.gathered, ttl: self.ttl }
+    }
+}
+
+/// A server with a user interface (MCP Apps, or OpenAI's Apps SDK) may keep tools for its buttons.
+fn is_for_the_model(tool: &Tool) -> bool {
+    let Some(meta) = &tool.meta else { return true };
+    let seen_by_model = match meta.0.get("ui").map(|ui| &ui["visibility"]) {
+        None | Some(Value::Null) => true,
+        Some(Value::Array(audience)) => audience.iter().any(|who| who == "model"),
+        Some(who) => who == "model",
+    };
+    seen_by_model && meta.0.get("openai/visibility").is_none_or(|it| it != "private")
+}
+
+/// Clips the description, and returns the tool's size. Inlining references can make a schema far
+/// larger, so that is the size that counts.
+fn bound(tool: &mut Tool) -> usize {
+    let description = disk::clip(tool.description.as_deref().unwrap_or(""), DESCRIPTION_LIMIT);
+    let size = tool.name.len() + description.len();
+    tool.description = Some(description.into_owned().into());
+
+    let sent = tool.schema_as_json_value();
+    let schema = models::portable_schema(sent.clone()).unwrap_or(sent);
+    let size = size + schema.to_string().len();
+    if let Value::Object(schema) = schema {
+        tool.input_schema = Arc::new(schema);
+    }
+    size
 }

@@ -3,7 +3,7 @@
 
 use std::{ffi::OsStr, io, path::PathBuf, sync::Mutex, time::Duration};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::{RoleClient, transport::Transport};
 
@@ -50,13 +50,11 @@ impl Child {
         limit: Duration,
         start: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let why = match tokio::time::timeout(limit, start).await {
-            Ok(Ok(started)) => return Ok(started),
-            Ok(Err(_)) if self.pipe().is_some_and(|pipe| pipe.has_ended()) => "it stopped".into(),
-            Ok(Err(error)) => format!("{error:#}"),
-            Err(_) => format!("it was not ready within {limit:?} (--connect-timeout)"),
-        };
-        Err(anyhow!("{why}{}", self.last_words().await))
+        crate::Deadline::new(self, limit).within(start).await
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.pipe().is_some_and(|pipe| pipe.has_ended())
     }
 
     /// How the process ended, if it has, and the end of its stderr, with secrets masked.
