@@ -38,6 +38,8 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # .ci/promises compares with the release.
       - uses: mamba-org/setup-micromamba@v2
       - name: Allow the loopback-only network that the outside programs run in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0

@@ -83,6 +83,7 @@ enum Command {
 }
 
 /// Runs the command line. Exit status: 0 done, 1 a check failed, 2 an error, 130 interrupted.
+#[doc(hidden)]
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     exec::watch_for_interrupt();

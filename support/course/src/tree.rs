@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
 
 /// The largest text file that is read: a hundred times the longest in the course.
 const MAX_TEXT_BYTES: u64 = 4 << 20;
@@ -71,23 +72,15 @@ pub(crate) fn files(root: &Path) -> Result<Vec<String>> {
 }
 
 pub(crate) fn walk(root: &Path, leave_out: fn(&str, &Path) -> bool) -> Result<Vec<String>> {
+    let name = |entry: &DirEntry| {
+        let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
+        inside.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    };
     let mut found = Vec::new();
-    let mut folders = vec![String::new()];
-    while let Some(folder) = folders.pop() {
-        let path = root.join(&folder);
-        for entry in
-            fs::read_dir(&path).with_context(|| format!("cannot list {}", path.display()))?
-        {
-            let entry = entry?;
-            let name = format!("{folder}{}", entry.file_name().to_string_lossy());
-            if leave_out(&name, &entry.path()) {
-                continue;
-            } else if entry.file_type()?.is_dir() {
-                folders.push(name + "/");
-            } else if entry.path().is_file() {
-                found.push(name);
-            }
-        }
+    let entries = WalkDir::new(root).min_depth(1).into_iter();
+    for entry in entries.filter_entry(|entry| !leave_out(&name(entry), entry.path())) {
+        let entry = entry.with_context(|| format!("cannot list {}", root.display()))?;
+        found.extend(entry.path().is_file().then(|| name(&entry)));
     }
     found.sort();
     Ok(found)

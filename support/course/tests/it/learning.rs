@@ -151,3 +151,19 @@ fn a_folder_keeps_its_readme_and_loses_its_answer() {
     assert_eq!(tiny.read("mine/s02-signs/src/extra/README.md"), "How to square.\n");
     assert!(tiny.read("mine/s02-signs/src/extra/mod.rs").contains("todo!()"));
 }
+
+/// The file was written by release 0.1.0, after these answers passed. Never edit or refresh it.
+#[test]
+fn progress_that_a_release_wrote_opens_whole() {
+    let tiny = Tiny::with_workspace("");
+    let blank = r#"todo!("exercise double: Make {{double}} \"work\".")"#;
+    tiny.edit("mine", SUMS, blank, "add(n, n)\n}\n\nfn add(a: i32, b: i32) -> i32 {\n    a + b");
+    tiny.write("mine/s02-signs/src/extra/mod.rs", "pub fn square(n: i32) -> i32 { n.pow(2) }\n");
+    tiny.write("mine/.course/progress.json", include_str!("progress-0.1.0.json"));
+
+    assert!(tiny.ok("mine", "hint quadruple").contains("Hint 2 of 2"));
+    let listed: Vec<serde_json::Value> =
+        serde_json::from_str(&tiny.ok("mine", "list --json")).unwrap();
+    let states: Vec<_> = listed.iter().map(|exercise| &exercise["state"]).collect();
+    assert_eq!(states, ["done", "skipped", "open", "open", "done"]);
+}
