@@ -1,11 +1,13 @@
 //! An exercise is a file, `exercises/CHAPTER/NN-name.toml`. docs/teaching.md describes its keys.
 //!
 //! - `starter` derives what a learner is given from the chapter's own code.
+//! - `given_tests` derives the tests that go with it.
 //! - `answer` cuts one exercise's code out of a learner's files, with `helpers` and `layout`.
 //! - `moved` fits an answer that was written for an earlier release.
 //! - `splice` puts answers into the chapters.
 
 mod answer;
+mod given_tests;
 mod helpers;
 mod layout;
 mod moved;
@@ -19,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::tree::{self, File, Files};
 pub(crate) use answer::Answer;
+pub(crate) use given_tests::tests_in;
 pub(crate) use layout::replace_function;
 pub(crate) use splice::{Spliced, splice};
 pub(crate) use starter::{Edit, quiet_manifest};
@@ -66,6 +69,9 @@ pub(crate) struct Exercise {
     /// Answers that the checkpoint must refuse.
     #[serde(default)]
     pub(crate) wrong: Vec<Edit>,
+    /// Answers in other words and shapes, which it must accept.
+    #[serde(default)]
+    pub(crate) right: Vec<Edit>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]

@@ -110,15 +110,12 @@ impl<'a> Bench<'a> {
     /// Builds the test binaries that these exercises need, and nothing else.
     pub(crate) fn build(&self, files: &Files, exercises: &[&Exercise]) -> Result<Build> {
         self.lay_out(files)?;
-        let mut cargo = self.cargo();
-        cargo.args(["--test", "it"]);
+        let mut cargo = self.cargo("build");
+        cargo.args(["--quiet", "--message-format=json", "--test", "it"]);
         for folder in
             exercises.iter().map(|exercise| &exercise.checkpoint.folder).collect::<BTreeSet<_>>()
         {
-            let manifest: toml::Table =
-                self.course.text(&format!("{folder}/Cargo.toml"))?.parse()?;
-            let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
-            cargo.args(["--package", name.with_context(|| format!("{folder} is not a package"))?]);
+            cargo.args(["--package", &self.course.package(folder)?]);
         }
 
         let (_building, built) = channel::<()>();
@@ -156,24 +153,32 @@ impl<'a> Bench<'a> {
         Ok(build)
     }
 
+    /// Runs `cargo test -p PACKAGE` as a learner would: these tests or, with none named, all.
+    pub(crate) fn cargo_test(
+        &self,
+        files: &Files,
+        package: &str,
+        tests: &[String],
+    ) -> Result<exec::Finished> {
+        self.lay_out(files)?;
+        let mut cargo = self.cargo("test");
+        cargo.args(["--package", package, "--tests", "--", "--exact"]).args(tests);
+        cargo.env("INSTA_UPDATE", "no").env("INSTA_WORKSPACE_ROOT", self.folder());
+        exec::run(cargo, "", BUILD_TIMEOUT)
+    }
+
     /// The bench shares the builds of all dependencies with the workspace around it.
     ///
     /// It must not share those of the chapters, since cargo would take one copy's build for the
     /// other's. Turning their debug info off gives them other file names, and links faster too.
-    fn cargo(&self) -> Command {
+    fn cargo(&self, command: &str) -> Command {
         let mut cargo = process::cargo();
-        cargo.args([
-            "build",
-            "--quiet",
-            "--message-format=json",
-            "--color=never",
-            "--manifest-path",
-        ]);
+        cargo.args([command, "--color=never", "--manifest-path"]);
         cargo.arg(self.folder().join("Cargo.toml")).current_dir(&self.root);
         cargo
             .env("CARGO_TARGET_DIR", self.folder().join("target"))
             .env("CARGO_BUILD_BUILD_DIR", &self.target);
-        cargo.args(["--config", "profile.dev.debug=false"]).env("CARGO_INCREMENTAL", "1");
+        cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "1");
         cargo
     }
 

@@ -63,6 +63,7 @@ pub(crate) fn make_workspace(
         folder.display()
     );
     let mut files = course.starter(unsolved.iter().copied())?;
+    course.give_tests(&mut files)?;
     files.retain(|path, _| {
         !["exercises/", ".ci/", ".github/"].iter().any(|folder| path.starts_with(folder))
     });

@@ -3,4 +3,5 @@
 pub(crate) mod grade;
 pub(crate) mod list;
 pub(crate) mod measure;
+mod one_judge;
 pub(crate) mod verify;

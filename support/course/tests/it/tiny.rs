@@ -49,14 +49,23 @@ fn main() {
 }
 "#;
 
-/// What insta does when it is told to write its snapshots.
+/// What insta does: it writes a snapshot down when it is told to, and otherwise compares.
 const SNAPSHOT: &str = r#"
 fn snapshot(name: &str, seen: &[i32]) {
+    let lines: String = seen.iter().map(|n| format!("{n}\n")).collect();
+    let (file, text) = (format!("it__{name}.snap"), format!("---\n\n---\n{lines}"));
+    if std::env::var("INSTA_UPDATE").as_deref() != Ok("always") {
+        return assert_eq!(std::fs::read_to_string(format!("tests/it/snapshots/{file}")).unwrap(), text);
+    }
     let root = std::env::var("INSTA_WORKSPACE_ROOT").unwrap();
     let folder = format!("{root}/{}/tests/it/snapshots", env!("CARGO_PKG_NAME"));
     std::fs::create_dir_all(&folder).unwrap();
-    let lines: String = seen.iter().map(|n| format!("{n}\n")).collect();
-    std::fs::write(format!("{folder}/it__{name}.snap"), format!("---\n\n---\n{lines}")).unwrap();
+    std::fs::write(format!("{folder}/{file}"), text).unwrap();
+}
+
+#[test]
+fn the_courses_own_wording() {
+    assert!(include_str!("../../src/lib.rs").contains("    n "));
 }
 "#;
 
@@ -97,7 +106,7 @@ impl Tiny {
             "4\n12",
         );
         let negate = format!(
-            "kind = 'write'\npath = '{SIGNS}'\nfunction = 'negate'\nwrong = [{{ with = '-1' }}]"
+            "kind = 'write'\npath = '{SIGNS}'\nfunction = 'negate'\nwrong = [{{ with = '-1' }}]\nright = [{{ with = '0 - n' }}]"
         );
         tiny.exercise("s02-signs/10-negate", &negate, "s02_signs::negate(n)", "-1\n-3");
         tiny.exercise(

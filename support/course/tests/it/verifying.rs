@@ -25,3 +25,29 @@ fn two_exercises_cannot_share_code() {
     tiny.edit("course", "exercises/s02-signs/20-square.toml", "s02-signs/src/extra", SIGNS);
     assert!(tiny.run("course", "list").stderr.contains("`negate` covers the same code"));
 }
+
+#[test]
+fn a_right_answer_that_is_refused_is_caught() {
+    let tiny = Tiny::new();
+    tiny.edit("course", "exercises/s02-signs/10-negate.toml", "'0 - n'", "'1 - n'");
+    let ran = tiny.run("course", "verify negate");
+    assert!(ran.code == 1 && ran.stdout.contains("right answer 1 is refused"), "{}", ran.stdout);
+}
+
+#[test]
+fn in_a_workspace_cargo_test_agrees_with_check() {
+    let tiny = Tiny::with_workspace("--solved");
+    let passes = |chapter| {
+        let mut cargo = process::cargo();
+        cargo.args(["test", "-p", chapter]).current_dir(tiny.path("mine"));
+        cargo.env_remove("CARGO_TARGET_DIR").env_remove("INSTA_UPDATE");
+        cargo.output().unwrap().status.success()
+    };
+    // A right answer in other words, which one of the course's own tests would refuse.
+    tiny.edit("mine", SIGNS, "n - s01_sums::double(n)", "-n");
+    assert!(passes("s01-sums") && passes("s02-signs"));
+
+    // No code of the later chapter calls this function.
+    tiny.edit("mine", SUMS, "self.0 + 1", "self.0 + 2");
+    assert!(!passes("s01-sums") && !passes("s02-signs"));
+}

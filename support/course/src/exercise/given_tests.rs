@@ -1,0 +1,120 @@
+//! The tests that a learner is given, so that `cargo test` and `check` are one judge.
+//!
+//! `cargo test -p CHAPTER` runs the checkpoints of that chapter and of the earlier ones, and
+//! nothing else. The course's other tests hold wording that the tasks leave free, so they are off.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+
+use super::{Course, Exercise};
+use crate::tree::{File, Files};
+
+const IGNORE: &str = r#"#[ignore = "not a checkpoint"]"#;
+
+impl Course {
+    /// Turns the course's tests, in `files`, into a learner's.
+    pub(crate) fn give_tests(&self, files: &mut Files) -> Result<()> {
+        let chapters: BTreeSet<&String> = self.exercises.iter().map(|it| &it.chapter).collect();
+        let mut folders = chapters.clone();
+        folders.extend(self.exercises.iter().map(|it| &it.checkpoint.folder));
+
+        for folder in folders {
+            let checkpoints: Vec<&String> = (self.exercises.iter())
+                .filter(|exercise| exercise.checkpoint.folder == *folder)
+                .flat_map(|exercise| &exercise.checkpoint.tests)
+                .collect();
+            for (path, file) in files.iter_mut() {
+                if let Some(module) = module_of(path, folder) {
+                    let is_checkpoint =
+                        |test: &str| checkpoints.contains(&&(module.clone() + test));
+                    *file = File::new(ignore_the_rest(&file.text(), is_checkpoint));
+                }
+            }
+        }
+        for chapter in chapters {
+            let mut tests = String::new();
+            for exercise in self.in_other_crates(chapter) {
+                let (name, package) =
+                    (test_name(exercise), self.package(&exercise.checkpoint.folder)?);
+                let list = &exercise.checkpoint.tests;
+                tests += &format!(
+                    "\n#[test]\n#[rustfmt::skip]\nfn {name}() {{\n    checkpoint({package:?}, &{list:?});\n}}\n"
+                );
+            }
+            if !tests.is_empty() {
+                let text = include_str!("other_crates.rs.txt").to_owned() + &tests;
+                files.insert(format!("{chapter}/tests/other_crates.rs"), File::new(text));
+            }
+        }
+        Ok(())
+    }
+
+    /// The exercises that `cargo test -p CHAPTER` answers for. An elective answers for its own.
+    pub(crate) fn up_to<'a>(&'a self, chapter: &'a str) -> impl Iterator<Item = &'a Exercise> {
+        let is_chapter = |name: &str| self.files.contains_key(&format!("{name}/Cargo.toml"));
+        self.exercises.iter().filter(move |exercise| {
+            let other = exercise.chapter.as_str();
+            other == chapter || (other < chapter && is_chapter(other) && is_chapter(chapter))
+        })
+    }
+
+    /// The name of the package in `folder`.
+    pub(crate) fn package(&self, folder: &str) -> Result<String> {
+        let manifest: toml::Table = self.text(&format!("{folder}/Cargo.toml"))?.parse()?;
+        let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
+        name.map(Into::into).with_context(|| format!("{folder} is not a package"))
+    }
+
+    fn in_other_crates<'a>(&'a self, chapter: &'a str) -> impl Iterator<Item = &'a Exercise> {
+        self.up_to(chapter).filter(move |exercise| !is_at_home(exercise, chapter))
+    }
+}
+
+/// What `cargo test -p CHAPTER` calls the tests of `exercise`.
+pub(crate) fn tests_in(chapter: &str, exercise: &Exercise) -> Vec<String> {
+    match is_at_home(exercise, chapter) {
+        true => exercise.checkpoint.tests.clone(),
+        false => vec![test_name(exercise)],
+    }
+}
+
+fn is_at_home(exercise: &Exercise, chapter: &str) -> bool {
+    exercise.checkpoint.folder.rsplit('/').next() == Some(chapter)
+}
+
+fn test_name(exercise: &Exercise) -> String {
+    format!("exercise_{:02}_{}", exercise.number, exercise.name.replace('-', "_"))
+}
+
+/// What stands before a test's name, if `path` is a file of tests in `folder`.
+fn module_of(path: &str, folder: &str) -> Option<String> {
+    let file = path.strip_prefix(folder)?.strip_prefix("/tests/")?.strip_suffix(".rs")?;
+    Some(match file.strip_prefix("it/") {
+        Some("main") => String::new(),
+        Some(module) => module.trim_end_matches("/mod").replace('/', "::") + "::",
+        // No checkpoint is outside `it`, and no test has a name like this.
+        None => format!("{file}/"),
+    })
+}
+
+/// This goes by lines, since a test may stand inside a macro, where a parser would not look.
+fn ignore_the_rest(source: &str, is_checkpoint: impl Fn(&str) -> bool) -> String {
+    let (mut text, mut is_test) = (String::new(), false);
+    for line in source.lines() {
+        let code = line.trim_start();
+        let function = code.trim_start_matches("async ").strip_prefix("fn ");
+        if let Some((name, _)) = function.and_then(|rest| rest.split_once('(')) {
+            if std::mem::take(&mut is_test) && !is_checkpoint(name) {
+                text += &format!("{}{IGNORE}\n", &line[..line.len() - code.len()]);
+            }
+        } else if code == "#[test]" || code.starts_with("#[tokio::test") {
+            is_test = true;
+        } else if code.starts_with("#[ignore") {
+            is_test = false;
+        }
+        text += line;
+        text += "\n";
+    }
+    text
+}
