@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail};
 use models::{Output, Status, ToolCall, ToolSpec};
 use s01_loop::{Toolbox, commands::Talk};
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use terminal::{Event, Flags, Interrupted, Turn};
 
@@ -26,6 +27,7 @@ pub enum Command {
 
 /// A call that is typed on the command line.
 #[derive(clap::Args)]
+#[doc(hidden)]
 pub struct Call {
     /// The tool
     name: String,
@@ -36,6 +38,7 @@ pub struct Call {
 
 impl Command {
     /// Finds wrong usage at once, for a host whose tools take a while to start.
+    #[doc(hidden)]
     pub fn check(&self, flags: &Flags) -> Result<()> {
         match self {
             Self::Talk(_) => flags.model().map(drop),
@@ -82,13 +85,16 @@ impl Call {
     }
 
     fn arguments(&self) -> Result<Value> {
-        serde_json::from_str(&self.arguments)
-            .context(r#"the arguments are not JSON; write them like '{"path": "notes.txt"}'"#)
+        let advice = r#"the arguments are not JSON; write them like '{"path": "notes.txt"}'"#;
+        serde_json::from_str::<IgnoredAny>(&self.arguments)
+            .context(advice)
+            .and_then(|_| models::parse_exact(&self.arguments))
             .map_err(terminal::usage)
     }
 }
 
 /// Gives `call` the exit status that its result deserves.
+#[doc(hidden)]
 pub fn exit_with(status: Status) -> Result<()> {
     match status {
         Status::Ok => Ok(()),
@@ -98,6 +104,7 @@ pub fn exit_with(status: Status) -> Result<()> {
 }
 
 /// One line for each tool: its name, and the first sentence of its description.
+#[doc(hidden)]
 pub fn table(tools: &[ToolSpec]) -> String {
     let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or(0);
     let line = |tool: &ToolSpec| {

@@ -42,14 +42,12 @@ impl Tool for EditFile {
 
     async fn run(&self, Args { path, old_text, new_text }: Args) -> Result<Output> {
         let file = self.0.resolve(&path)?;
-        let edit = || {
-            let disk::Text { text, encoding } = disk::read_text(&file, EDIT_LIMIT)?;
+        let edit = |text: &str| {
             let (old, new) = (line_endings::to_lf(&old_text), line_endings::to_lf(&new_text));
-            let start = find_once(&line_endings::to_lf(&text), &old)?;
-            let edited = line_endings::replace(&text, start, &old, &new);
-            disk::write_atomic(&file, &encoding.encode(&edited)?)
+            let start = find_once(&line_endings::to_lf(text), &old)?;
+            Ok(line_endings::replace(text, start, &old, &new))
         };
-        edit().with_context(|| format!("cannot edit {path}"))?;
+        disk::edit_text(&file, EDIT_LIMIT, edit).with_context(|| format!("cannot edit {path}"))?;
         Ok(Output::ok(format!("Edited {path}.")))
     }
 }

@@ -43,17 +43,14 @@ impl Tool for WriteFile {
         ensure!(!path.ends_with(std::path::is_separator), "{path} names a folder, not a file");
         ensure!(!path.starts_with("~/"), "only a shell knows what ~ means; write the path in full");
         let file = self.0.resolve(&path)?;
-        let failed = || format!("cannot write {path}");
 
         // The model was shown plain text, so it cannot know how the file was saved.
-        let bytes = match disk::read_text(&file, EDIT_LIMIT) {
-            Ok(old) => old
-                .encoding
-                .encode(&line_endings::like(&old.text, &content))
-                .with_context(failed)?,
-            Err(_) => content.into_bytes(),
+        let written = if disk::read_text(&file, EDIT_LIMIT).is_ok() {
+            disk::edit_text(&file, EDIT_LIMIT, |old| Ok(line_endings::like(old, &content)))
+        } else {
+            disk::write_atomic(&file, content.as_bytes()).map(|()| content.len())
         };
-        disk::write_atomic(&file, &bytes).with_context(failed)?;
-        Ok(Output::ok(format!("Wrote {} bytes to {path}.", bytes.len())))
+        let bytes = written.with_context(|| format!("cannot write {path}"))?;
+        Ok(Output::ok(format!("Wrote {bytes} bytes to {path}.")))
     }
 }

@@ -78,3 +78,21 @@ fn ctrl_c_stops_the_turn_and_not_the_chat() {
     let pid = std::fs::read_to_string(pid_file).unwrap().trim().parse().unwrap();
     testing::eventually("the command is gone", || !testing::is_alive(pid));
 }
+
+#[cfg(unix)]
+#[test]
+fn no_command_waits_for_an_editor_or_a_pager() {
+    let waits = "touch opened; sleep 999; :";
+    let names = ["EDITOR", "VISUAL", "GIT_EDITOR", "PAGER", "GIT_PAGER"];
+    let s02 = names.into_iter().fold(s02(), |s02, name| s02.env(name, waits));
+    let command = r#"for name in EDITOR VISUAL GIT_EDITOR PAGER GIT_PAGER; do sh -c "${!name}"; done; echo over"#;
+    let arguments = serde_json::json!({"command": command, "timeout_secs": 20}).to_string();
+    let ran = s02.run(&["call", "bash", &arguments]);
+    assert!(ran.stdout.contains("over") && !s02.workspace().join("opened").exists(), "{ran}");
+}
+
+#[test]
+fn call_refuses_a_number_that_it_would_change() {
+    let ran = s02().run(&["call", "read_file", r#"{"path": "a", "limit": 25000000000000000001}"#]);
+    assert!(ran.stdout.is_empty() && ran.stderr.contains("25000000000000000001"), "{ran}");
+}

@@ -6,16 +6,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use disk::{Encoding, Text};
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::json::document::borrowed;
-use crate::json::error::quoted;
-use crate::json::syntax::{MAX_FILE_BYTES, OPTIONS};
-use crate::{Document, Error};
+use crate::json::document::{Document, borrowed};
+use crate::json::error::{Error, quoted};
+use crate::json::syntax::{MAX_FILE_BYTES, options_for};
 
 /// Reads a JSON file, lets `change` edit it, and saves it, all under a lock.
 ///
@@ -24,31 +23,37 @@ use crate::{Document, Error};
 pub fn edit<T>(path: &Path, change: impl FnOnce(&mut Edit) -> Result<T>) -> Result<T> {
     let failed = || format!("cannot change {}", path.display());
     let _lock = disk::Lock::beside(path).with_context(failed)?;
-    let (old, is_new) = match disk::read_text(path, MAX_FILE_BYTES) {
-        Ok(old) => (old, false),
-        Err(cause) if disk::is_missing(&cause) => {
-            (Text { text: String::new(), encoding: Encoding::Utf8 }, true)
-        }
+    let old = match disk::read_text(path, MAX_FILE_BYTES) {
+        Ok(old) => Some(old),
+        Err(cause) if disk::is_missing(&cause) => None,
         Err(cause) => return Err(Error::unreadable(path, &cause).into()),
     };
-    let original = Document::parse(path, &old.text)?;
-    let root = CstRootNode::parse(&old.text, &OPTIONS).with_context(failed)?;
+    let old_text = old.as_ref().map_or("", |old| &old.text);
+    let original = Document::parse(path, old_text)?;
+    let root = CstRootNode::parse(old_text, &options_for(path)).with_context(failed)?;
 
     let mut edit = Edit { original, root };
     let outcome = change(&mut edit)?;
 
     let text = edit.root.to_string();
-    if text != old.text {
+    if text != old_text {
         // Never save what we could not read again.
         Document::parse(path, &text).with_context(failed)?;
-        let bytes = old.encoding.encode(&text).with_context(failed)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            bail!("{}: it would be over the limit of {MAX_FILE_BYTES} bytes", failed());
-        }
-        let write = if is_new { disk::write_private } else { disk::write_atomic };
-        write(path, &bytes).with_context(failed)?;
+        save(path, old.as_ref(), text).with_context(failed)?;
     }
     Ok(outcome)
+}
+
+fn save(path: &Path, old: Option<&Text>, new: String) -> Result<()> {
+    let encoding = old.map_or(Encoding::Utf8, |old| old.encoding);
+    let fits = encoding.encode(&new)?.len() as u64 <= MAX_FILE_BYTES;
+    ensure!(fits, "it would be over the limit of {MAX_FILE_BYTES} bytes");
+    let Some(old) = old else { return disk::write_private(path, new.as_bytes()) };
+    let replace = |now: &str| {
+        ensure!(now == old.text, "another program has just changed it; try again");
+        Ok(new)
+    };
+    disk::edit_text(path, MAX_FILE_BYTES, replace).map(drop)
 }
 
 /// A JSON file while it is being edited. `keys` lead from the top through objects.

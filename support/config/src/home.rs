@@ -4,27 +4,20 @@ use std::env;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 
 /// `AGENT_HOME`, or else `loop-to-mcp` in the platform's config folder. It may not exist yet.
 pub fn home() -> Result<PathBuf> {
-    if let Some(home) = folder_in("AGENT_HOME") {
+    if let Some(home) = env::var_os("AGENT_HOME").filter(|home| !home.is_empty()) {
         return std::path::absolute(home).context("AGENT_HOME is not a usable path");
     }
-    let (variable, in_user_folder) = if cfg!(windows) {
-        (folder_in("APPDATA"), r"AppData\Roaming")
-    } else if cfg!(target_os = "macos") {
-        (None, "Library/Application Support")
-    } else {
-        (folder_in("XDG_CONFIG_HOME"), ".config")
-    };
+    // On macOS the "config" folder is Preferences, which is for the system's own files.
+    let folders = choose_native_strategy().ok();
+    let config =
+        folders.map(|it| if cfg!(target_os = "macos") { it.data_dir() } else { it.config_dir() });
     // A relative folder would be looked for in the project, which could then bring its own consent.
-    let folders = [variable, env::home_dir().map(|user| user.join(in_user_folder))];
-    let config = folders.into_iter().flatten().find(|folder| folder.is_absolute());
+    let config = config.filter(|folder| folder.is_absolute());
     Ok(config
         .context("there is no home folder for your settings; set AGENT_HOME")?
         .join("loop-to-mcp"))
-}
-
-fn folder_in(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }

@@ -1,31 +1,36 @@
 //! JSON as people save it, and the server configs that they already have for other hosts.
 //!
-//! Read `servers/entry.rs` first: it turns one entry of a config file into a [`Launch`].
+//! Read `servers/entry.rs` first: it turns one entry of a config file into a [`ServerEntry`].
+//! A file imports only those above it in this table.
 //!
-//! | File                   | Its job                                                        |
-//! |------------------------|----------------------------------------------------------------|
-//! | `json/document.rs`     | A parsed file that remembers where each value was              |
-//! | `json/syntax.rs`       | What counts as JSON, its limits, and naming the usual slips    |
-//! | `json/mismatch.rs`     | Saying that a value has the wrong type without quoting it      |
-//! | `json/error.rs`        | `FILE:LINE:COLUMN: what, and what to do`                       |
-//! | `servers/shapes.rs`    | Where each host keeps its servers in a file                    |
-//! | `servers/entry.rs`     | From one entry to how its server is started                    |
-//! | `servers/fields.rs`    | Reading an entry's strings, lists and maps                     |
-//! | `servers/launch.rs`    | The result: a command to run, or a URL to reach                |
-//! | `servers/variables.rs` | What `${NAME}` can stand for                                   |
-//! | `servers/expand.rs`    | The one expander, for every field                              |
-//! | `servers/env_file.rs`  | `NAME=value` files                                             |
-//! | `servers/secrets.rs`   | Which values must never be shown                               |
-//! | `edit.rs`              | Changing a file that belongs to the user                       |
-//! | `store.rs`             | Keeping a file that belongs to us                              |
-//! | `lock.rs`              | Two processes, one file                                        |
-//! | `consent.rs`           | What the user has agreed to run                                |
-//! | `home.rs`              | Where the user's files are                                     |
+//! | File                      | Its job                                                     |
+//! |---------------------------|-------------------------------------------------------------|
+//! | `json/error.rs`           | `FILE:LINE:COLUMN: what, and what to do`                    |
+//! | `json/mismatch.rs`        | Saying that a value has the wrong type without quoting it   |
+//! | `json/syntax.rs`          | What counts as JSON, its limits, and naming the usual slips |
+//! | `json/document.rs`        | A parsed file that remembers where each value was           |
+//! | `home.rs`                 | Where the user's files are                                  |
+//! | `edit.rs`                 | Changing a file that belongs to the user                    |
+//! | `store.rs`                | Keeping a file that belongs to us                           |
+//! | `consent.rs`              | What the user has agreed to run                             |
+//! | `plugin.rs`               | What a plugin holds besides servers                         |
+//! | `servers/launch.rs`       | A command to run, or a URL to reach                         |
+//! | `servers/secrets.rs`      | Which values must never be shown                            |
+//! | `servers/variables.rs`    | What `${NAME}` can stand for                                |
+//! | `servers/expand.rs`       | The one expander, for every field                           |
+//! | `servers/env_file.rs`     | `NAME=value` files                                          |
+//! | `servers/fields.rs`       | Reading an entry's strings, lists and maps                  |
+//! | `servers/transport.rs`    | From an entry's keys to how its server is started           |
+//! | `servers/restrictions.rs` | Keys that take tools, or a whole server, away               |
+//! | `servers/oauth.rs`        | How to log in to a server                                   |
+//! | `servers/entry.rs`        | All of that, for one server                                 |
+//! | `servers/shapes.rs`       | Where each host keeps its servers in a file                 |
 
 mod consent;
 mod edit;
 mod home;
 mod json;
+mod plugin;
 mod servers;
 mod store;
 
@@ -34,6 +39,7 @@ pub use edit::{Edit, edit};
 pub use home::home;
 pub use json::document::{Document, read};
 pub use json::error::{Error, Location};
+pub use plugin::other_plugin_parts;
 pub use servers::entry::ServerEntry;
 pub use servers::launch::{Launch, Remote, Stdio};
 pub use servers::oauth::OAuth;

@@ -1,16 +1,19 @@
 //! Reading and writing the files that people really have.
 //!
 //! `std::fs::read_to_string` and `std::fs::write` are enough for a demo. Each file here is one way
-//! in which they are not enough for an agent. They stand alone; `clip.rs` is the shortest.
+//! in which they are not enough for an agent. Start with `clip.rs`, which is short.
 //!
 //! | File           | The hard edge                                                      |
 //! |----------------|--------------------------------------------------------------------|
 //! | `clip.rs`      | Cutting text without splitting a character or losing its end       |
 //! | `encoding.rs`  | Not every text file is UTF-8, and an edit must not convert it      |
+//! | `code_page.rs` | A file does not say which code page it is in                       |
 //! | `read.rs`      | A path may name a folder, a pipe that never ends, or a huge file   |
 //! | `page.rs`      | Reading part of a file of any size                                 |
 //! | `real_path.rs` | Where a path leads, when it has links and the file is not there    |
 //! | `write.rs`     | Replacing a file's contents, all at once, and nothing else         |
+//! | `lock.rs`      | Two processes, one file                                            |
+//! | `edit.rs`      | Changing a file that someone else may be changing too              |
 //! | `cause.rs`     | The same plain words for a failure on every system                 |
 //!
 //! An error gives the cause without the path ("no such file"). The caller adds the path, spelled
@@ -18,6 +21,8 @@
 
 mod cause;
 mod clip;
+mod code_page;
+mod edit;
 mod encoding;
 mod lock;
 mod page;
@@ -27,6 +32,7 @@ mod write;
 
 pub use cause::is_missing;
 pub use clip::{clip, clip_ends, head, tail};
+pub use edit::edit_text;
 pub use encoding::Encoding;
 pub use lock::Lock;
 pub use page::{Page, read_page};

@@ -5,10 +5,13 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::cause::plain;
 use crate::clip::head;
-use crate::encoding::{Encoding, SAMPLE_BYTES, decode_windows_1252, units};
+use crate::code_page;
+use crate::encoding::{Encoding, SAMPLE_BYTES};
 
 /// Some whole lines of a text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +33,7 @@ pub fn read_page(
     max_bytes: usize,
 ) -> Result<Page> {
     let first_line = first_line.max(1);
-    let mut reader = open_lines(path)?;
+    let (mut reader, opening) = open_lines(path)?;
     let mut passed = 0;
     while passed + 1 < first_line && reader.skip_until(b'\n').map_err(plain)? > 0 {
         passed += 1;
@@ -40,95 +43,73 @@ pub fn read_page(
         bail!("line {first_line} is past the end: the file has {passed} {lines}");
     }
 
-    let mut text = String::new();
-    let mut number = first_line;
-    while !at_end(&mut reader)? {
-        if number - first_line >= max_lines.max(1) {
-            return Ok(Page { text, next_line: Some(number) });
-        }
-        let line = start_of_line(&mut reader, max_bytes).map_err(plain)?;
-        if text.len() + line.len() <= max_bytes {
-            text += &line;
-        } else if number > first_line {
-            return Ok(Page { text, next_line: Some(number) });
-        } else {
-            if !line.ends_with('\n') {
-                reader.skip_until(b'\n').map_err(plain)?;
-            }
-            let notice = format!("[... line {number} is cut; the limit is {max_bytes} bytes]\n");
-            let kept = head(&line, max_bytes.saturating_sub(notice.len()));
-            let next_line = (!at_end(&mut reader)?).then_some(number + 1);
-            return Ok(Page { text: format!("{kept}{notice}"), next_line });
-        }
-        number += 1;
+    let (bytes, is_cut) = enough_lines(&mut reader, max_lines, max_bytes).map_err(plain)?;
+    let lines = decode(&bytes, is_cut, opening)?.replace("\r\n", "\n");
+    let (mut text, mut lines) = (String::new(), lines.split_inclusive('\n').peekable());
+    let mut next = first_line;
+    while let Some(line) = lines.next_if(|line| text.len() + line.len() <= max_bytes) {
+        text += line;
+        next += 1;
     }
-    Ok(Page { text, next_line: None })
+    if let Some(line) = lines.next_if(|_| text.is_empty()) {
+        if !line.ends_with('\n') {
+            reader.skip_until(b'\n').map_err(plain)?;
+        }
+        let notice = format!("[... line {next} is cut; the limit is {max_bytes} bytes]\n");
+        text = format!("{}{notice}", head(line, max_bytes.saturating_sub(notice.len())));
+        next += 1;
+    }
+    let goes_on = lines.peek().is_some() || !at_end(&mut reader)?;
+    Ok(Page { text, next_line: goes_on.then_some(next) })
 }
 
 fn at_end(reader: &mut impl BufRead) -> io::Result<bool> {
     Ok(reader.fill_buf().map_err(plain)?.is_empty())
 }
 
-/// The next line, or enough of it to know that it is over `max_bytes`.
-fn start_of_line(reader: &mut impl BufRead, max_bytes: usize) -> io::Result<String> {
-    // The spare bytes make room for a CR, and for a character that straddles the limit.
-    let limit = (max_bytes as u64).saturating_add(4);
+/// Up to `max_lines`, or more than a page can hold. Also says whether the last line is cut short.
+fn enough_lines(
+    reader: &mut impl BufRead,
+    max_lines: usize,
+    max_bytes: usize,
+) -> io::Result<(Vec<u8>, bool)> {
+    // Text takes at most twice the room in a file that it takes on a page, as `\r\n` does.
+    let mut reader = reader.take((max_bytes as u64).saturating_mul(2).saturating_add(8));
     let mut bytes = Vec::new();
-    let stopped_early = reader.take(limit).read_until(b'\n', &mut bytes)? as u64 == limit;
-    if bytes.ends_with(b"\r\n") {
-        bytes.remove(bytes.len() - 2);
-    }
-    // Each line is judged alone, so one stray byte in a log does not garble all the other lines.
-    Ok(match str::from_utf8(&bytes) {
-        Ok(line) => line.to_owned(),
-        Err(error) if stopped_early && error.error_len().is_none() => {
-            String::from_utf8_lossy(&bytes[..error.valid_up_to()]).into_owned()
+    for _ in 0..max_lines.max(1) {
+        if reader.read_until(b'\n', &mut bytes)? == 0 {
+            break;
         }
-        Err(_) => decode_windows_1252(&bytes),
-    })
+    }
+    Ok((bytes, reader.limit() == 0))
 }
 
-/// The file after its BOM, in a form where the byte `\n` ends a line.
-fn open_lines(path: &Path) -> Result<Box<dyn BufRead>> {
+/// A page may be too short to show its code page, so the file's `opening` lines are asked as well.
+/// Without them, it is known to be UTF-8. A damaged byte costs only itself, and shows as `�`.
+fn decode(bytes: &[u8], is_cut: bool, opening: Option<Vec<u8>>) -> Result<String> {
+    let is_utf8 = str::from_utf8(bytes).err().is_none_or(|e| is_cut && e.error_len().is_none());
+    let codec = match opening {
+        Some(opening) if !is_utf8 => code_page::guess(&[&opening, bytes].concat())?,
+        _ => UTF_8,
+    };
+    Ok(codec.decode_without_bom_handling(bytes).0.into_owned())
+}
+
+/// The file after its BOM, in a form where the byte `\n` ends a line. If nothing marks its
+/// encoding, its opening lines too.
+fn open_lines(path: &Path) -> Result<(impl BufRead, Option<Vec<u8>>)> {
     let mut file = crate::read::open(path)?;
     let mut sample = Vec::new();
     file.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut sample).map_err(plain)?;
     let encoding = Encoding::detect(&sample)?;
     sample.drain(..encoding.bom().len());
-    let source = Cursor::new(sample).chain(file);
-    Ok(match encoding {
-        Encoding::Utf16 { big_endian, .. } => {
-            Box::new(BufReader::new(FromUtf16 { source, big_endian, ready: Cursor::default() }))
-        }
-        _ => Box::new(BufReader::with_capacity(64 * 1024, source)),
-    })
-}
 
-/// Reads UTF-16 and hands out UTF-8, a block at a time.
-struct FromUtf16<R> {
-    source: R,
-    big_endian: bool,
-    ready: Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Read for FromUtf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if at_end(&mut self.ready)? {
-            let mut block = self.next_units(4096)?;
-            // An emoji takes two units. Do not end a block between them.
-            if matches!(block.last(), Some(0xD800..=0xDBFF)) {
-                block.extend(self.next_units(1)?);
-            }
-            self.ready = Cursor::new(String::from_utf16_lossy(&block).into_bytes());
-        }
-        self.ready.read(buffer)
-    }
-}
-
-impl<R: Read> FromUtf16<R> {
-    fn next_units(&mut self, count: u64) -> io::Result<Vec<u16>> {
-        let mut bytes = Vec::new();
-        self.source.by_ref().take(count * 2).read_to_end(&mut bytes)?;
-        Ok(units(&bytes, self.big_endian).collect())
-    }
+    let whole_lines = sample.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
+    let opening = (encoding == Encoding::Utf8).then(|| sample[..whole_lines].to_vec());
+    let utf16 = matches!(encoding, Encoding::Utf16 { .. }).then(|| encoding.codec());
+    let source = DecodeReaderBytesBuilder::new()
+        .encoding(utf16)
+        .bom_sniffing(false)
+        .build(Cursor::new(sample).chain(file));
+    Ok((BufReader::with_capacity(64 * 1024, source), opening))
 }

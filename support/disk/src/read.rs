@@ -21,6 +21,11 @@ pub struct Text {
 
 /// Reads a text file of at most `max_bytes`, or says why not.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<Text> {
+    let (text, encoding) = encoding::decode(&read_bytes(path, max_bytes)?)?;
+    Ok(Text { text, encoding })
+}
+
+pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let file = open(path)?;
     let size = file.metadata().map_err(plain)?.len();
     ensure!(size <= max_bytes, "it has {size} bytes, over the limit of {max_bytes}");
@@ -29,9 +34,7 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<Text> {
     let mut bytes = Vec::new();
     file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(plain)?;
     ensure!(bytes.len() as u64 <= max_bytes, "it is over the limit of {max_bytes} bytes");
-
-    let (text, encoding) = encoding::decode(bytes)?;
-    Ok(Text { text, encoding })
+    Ok(bytes)
 }
 
 pub(crate) fn open(path: &Path) -> Result<File> {

@@ -5,22 +5,31 @@
 //! executable, a link becomes a copy, a read-only file is replaced without complaint. Most of this
 //! module is about those side effects.
 
-use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
+use std::fs::{self, DirBuilder, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 #[cfg(unix)]
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, fchown};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
+use tempfile::NamedTempFile;
 
 use crate::cause::plain;
-use crate::read::require_regular;
-use crate::real_path;
+use crate::read::{read_bytes, require_regular};
+use crate::real_path::real_path;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
     Usual,
     OwnerOnly,
+}
+
+/// What is to be written, and how.
+struct Contents<'a> {
+    bytes: &'a [u8],
+    access: Access,
+    /// What the file must still hold.
+    instead_of: Option<&'a [u8]>,
 }
 
 /// Writes a file so that a reader sees the old contents or the new, never a part.
@@ -29,29 +38,36 @@ enum Access {
 /// be swapped for another (it has hard links, is mounted, or its folder or owner is not ours to
 /// change) is overwritten in place instead, which is safe from a full disk but not from a crash.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes, Access::Usual)
+    write(path, &Contents { bytes, access: Access::Usual, instead_of: None })
 }
 
 /// [`write_atomic`] for secrets. On Unix only the owner can open the file, or a folder made for
 /// it. On Windows the file takes the access rules of its folder.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes, Access::OwnerOnly)
+    write(path, &Contents { bytes, access: Access::OwnerOnly, instead_of: None })
 }
 
-fn write(path: &Path, bytes: &[u8], access: Access) -> Result<()> {
+/// [`write_atomic`], unless the file no longer holds `old`.
+pub(crate) fn write_if_unchanged(path: &Path, bytes: &[u8], old: &[u8]) -> Result<()> {
+    write(path, &Contents { bytes, access: Access::Usual, instead_of: Some(old) })
+}
+
+fn write(path: &Path, new: &Contents) -> Result<()> {
     let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
     ensure!(!names_a_folder, "the path ends in a slash, so it names a folder, not a file");
     let real = real_path(path)?;
     if let Ok(old) = fs::metadata(path).or_else(|_| fs::metadata(&real)) {
         require_regular(&old)?;
         ensure!(!old.permissions().readonly(), "the file is read-only");
-        return Ok(replace(&real, &old, bytes, access).map_err(plain)?);
+        return Ok(replace(&real, &old, new).map_err(plain)?);
     }
-    make_folders(&real, access).map_err(plain)?;
-    Ok(Draft::beside(&real, access).and_then(|draft| draft.publish(&real, bytes)).map_err(plain)?)
+    make_folders(&real, new.access).map_err(plain)?;
+    Ok(draft_beside(&real, new.access)
+        .and_then(|draft| publish(draft, &real, new))
+        .map_err(plain)?)
 }
 
-fn replace(path: &Path, old: &Metadata, bytes: &[u8], access: Access) -> io::Result<()> {
+fn replace(path: &Path, old: &Metadata, new: &Contents) -> io::Result<()> {
     // A rename needs only the folder's permission. Ask for the file's too.
     if let Err(error) = OpenOptions::new().write(true).open(path)
         && error.kind() == ErrorKind::PermissionDenied
@@ -60,34 +76,33 @@ fn replace(path: &Path, old: &Metadata, bytes: &[u8], access: Access) -> io::Res
     }
     #[cfg(unix)]
     if old.nlink() > 1 {
-        return overwrite(path, old, bytes, access);
+        return overwrite(path, old, new);
     }
-    let swapped = Draft::beside(path, Access::OwnerOnly).and_then(|draft| {
+    let swapped = draft_beside(path, Access::OwnerOnly).and_then(|draft| {
         #[cfg(unix)]
         {
-            let new = draft.file.metadata()?;
-            if (new.uid(), new.gid()) != (old.uid(), old.gid()) {
-                fchown(&draft.file, Some(old.uid()), Some(old.gid()))?;
+            let made = draft.as_file().metadata()?;
+            if (made.uid(), made.gid()) != (old.uid(), old.gid()) {
+                fchown(&draft, Some(old.uid()), Some(old.gid()))?;
             }
         }
-        if access == Access::Usual {
-            draft.file.set_permissions(old.permissions())?;
+        if new.access == Access::Usual {
+            draft.as_file().set_permissions(old.permissions())?;
         }
-        draft.publish(path, bytes)
+        publish(draft, path, new)
     });
     match swapped.as_ref().map_err(io::Error::kind) {
-        Err(ErrorKind::PermissionDenied | ErrorKind::ResourceBusy) => {
-            overwrite(path, old, bytes, access)
-        }
+        Err(ErrorKind::PermissionDenied | ErrorKind::ResourceBusy) => overwrite(path, old, new),
         _ => swapped,
     }
 }
 
-#[cfg_attr(not(unix), allow(unused_variables))]
-fn overwrite(path: &Path, old: &Metadata, bytes: &[u8], access: Access) -> io::Result<()> {
+fn overwrite(path: &Path, old: &Metadata, new: &Contents) -> io::Result<()> {
+    require_unchanged(path, new)?;
+    let bytes = new.bytes;
     let mut file = OpenOptions::new().write(true).open(path)?;
     #[cfg(unix)]
-    if access == Access::OwnerOnly {
+    if new.access == Access::OwnerOnly {
         file.set_permissions(fs::Permissions::from_mode(0o600))?;
     }
     // Write the part that needs new space first. If the disk is full, nothing is lost yet.
@@ -116,46 +131,32 @@ fn make_folders(file: &Path, access: Access) -> io::Result<()> {
     }
 }
 
-/// A temporary file, removed unless it is published.
-struct Draft {
-    file: File,
-    path: Option<PathBuf>,
+/// In the target's own folder, because a rename cannot cross from one disk to another.
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn draft_beside(target: &Path, access: Access) -> io::Result<NamedTempFile> {
+    let mut draft = tempfile::Builder::new();
+    #[cfg(unix)]
+    draft.permissions(PermissionsExt::from_mode(if access == Access::Usual {
+        0o666
+    } else {
+        0o600
+    }));
+    draft.prefix(".draft-").tempfile_in(target.parent().unwrap_or(target))
 }
 
-impl Draft {
-    /// In the target's own folder, because a rename cannot cross from one disk to another.
-    #[cfg_attr(not(unix), allow(unused_variables))]
-    fn beside(target: &Path, access: Access) -> io::Result<Self> {
-        let mut options = OpenOptions::new();
-        options.write(true).create_new(true);
-        #[cfg(unix)]
-        options.mode(if access == Access::OwnerOnly { 0o600 } else { 0o666 });
-        let mut attempt = 0;
-        loop {
-            let path = target.with_file_name(format!(".draft-{}-{attempt}", std::process::id()));
-            match options.open(&path) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => attempt += 1,
-                opened => return Ok(Self { file: opened?, path: Some(path) }),
-            }
-        }
-    }
-
-    fn publish(mut self, target: &Path, bytes: &[u8]) -> io::Result<()> {
-        self.file.write_all(bytes)?;
-        // Without this, a power cut can leave the rename done and the contents unwritten.
-        self.file.sync_all()?;
-        if let Some(path) = &self.path {
-            fs::rename(path, target)?;
-        }
-        self.path = None;
-        Ok(())
-    }
+fn publish(mut draft: NamedTempFile, target: &Path, new: &Contents) -> io::Result<()> {
+    draft.as_file_mut().write_all(new.bytes)?;
+    // Without this, a power cut can leave the rename done and the contents unwritten.
+    draft.as_file().sync_all()?;
+    require_unchanged(target, new)?;
+    draft.persist(target)?;
+    Ok(())
 }
 
-impl Drop for Draft {
-    fn drop(&mut self) {
-        if let Some(path) = &self.path {
-            _ = fs::remove_file(path);
-        }
+fn require_unchanged(path: &Path, new: &Contents) -> io::Result<()> {
+    let is_there = |old: &[u8]| read_bytes(path, old.len() as u64).is_ok_and(|now| now == old);
+    if new.instead_of.is_none_or(is_there) {
+        return Ok(());
     }
+    Err(io::Error::other("another program has just changed it; read it again, and then try again"))
 }

@@ -10,6 +10,7 @@
 //! | `unix/sys.rs`     | The four system calls that `std` lacks                            |
 //! | `windows.rs`      | The same tree, as a job object                                    |
 //! | `run.rs`          | Returning when a command does, not when its pipe closes           |
+//! | `unattended.rs`   | A command that waits for an editor or a pager                     |
 //! | `capture.rs`      | Endless output in bounded memory                                  |
 //! | `find.rs`         | From a name to a program, and why one would not start             |
 //! | `bash.rs`         | Finding a real `bash`, on Windows too                             |
@@ -23,6 +24,7 @@ mod environment;
 mod find;
 mod run;
 mod tree;
+mod unattended;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

@@ -11,6 +11,7 @@ use tokio::process::Command;
 use tokio::time;
 
 use crate::capture::Capture;
+use crate::unattended::never_wait;
 use crate::{Process, platform};
 
 /// In `build > >(tee log)`, `tee` is still writing for a moment after the shell has exited.
@@ -25,13 +26,14 @@ pub struct Finished {
     pub status: Option<ExitStatus>,
 }
 
-/// Runs `command` with no input, keeping at most `keep_bytes` of its output.
+/// Runs `command` with no input, editor or pager, keeping at most `keep_bytes` of its output.
 ///
 /// Whatever it leaves running is ended too, and so is everything if this future is dropped.
 pub async fn run(mut command: Command, timeout: Duration, keep_bytes: usize) -> Result<Finished> {
     // One pipe for both streams, so that an error appears next to the line that caused it.
     let (reader, writer) = std::io::pipe().context("cannot make a pipe for the output")?;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    never_wait(&mut command);
     let mut pipe = platform::open_pipe(reader)?;
     let mut process = Process::spawn(command).context("cannot start the command")?;
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use async_trait::async_trait;
 use models::Output;
 use s01_loop::Workspace;
@@ -16,6 +16,9 @@ const LINE_LIMIT: usize = 500;
 
 /// Larger files are not searched.
 const SEARCH_LIMIT: u64 = 8 * 1024 * 1024;
+
+/// The most skipped files that are named.
+const SKIPPED_LIMIT: usize = 20;
 
 /// The five tools. The host's gate cannot see which paths a server touches, so they are confined.
 pub fn file_tools(folder: &Path) -> Result<Pool> {
@@ -54,7 +57,7 @@ impl Tool for ListFiles {
     }
 
     async fn run(&self, args: ListArgs) -> Result<Output> {
-        Ok(limited(walk(&self.0, args.path)?.map(|(name, _)| name), "No files."))
+        report(walk(&self.0, args.path)?, "No files.", |name, _| Ok(vec![name.into()]))
     }
 }
 
@@ -87,22 +90,23 @@ impl Tool for SearchFiles {
 
     async fn run(&self, args: SearchArgs) -> Result<Output> {
         ensure!(!args.text.is_empty(), "text is empty; say what to look for");
-        let hits = walk(&self.0, args.path)?.flat_map(|(name, file)| {
-            let text =
-                disk::read_text(&file, SEARCH_LIMIT).map(|file| file.text).unwrap_or_default();
+        report(walk(&self.0, args.path)?, "No matches.", |name, file| {
+            let text = disk::read_text(file, SEARCH_LIMIT)?.text;
             let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(&args.text));
-            let hit = |(number, line)| format!("{name}:{number}: {}", disk::head(line, 200));
-            lines.map(hit).take(LINE_LIMIT + 1).collect::<Vec<_>>()
-        });
-        Ok(limited(hits, "No matches."))
+            let hit = |(number, line): (usize, &str)| {
+                let more = if line.len() > 200 { "..." } else { "" };
+                format!("{name}:{number}: {}{more}", disk::head(line, 200))
+            };
+            Ok(lines.map(hit).take(LINE_LIMIT + 1).collect())
+        })
     }
 }
 
-/// Each file's name and path, in a fixed order. Links are not followed: they could lead outside.
+/// Each file's name, and its path or why it is passed over, in a fixed order.
 fn walk(
     workspace: &Workspace,
     path: Option<String>,
-) -> Result<impl Iterator<Item = (String, PathBuf)>> {
+) -> Result<impl Iterator<Item = (String, Result<PathBuf>)>> {
     let path = path.unwrap_or_else(|| ".".into());
     let start = workspace.resolve(&path)?;
     start.metadata().ok().with_context(|| format!("there is no file or folder {path}"))?;
@@ -112,16 +116,50 @@ fn walk(
         let bulk = name.starts_with('.') || name == "target" || name == "node_modules";
         entry.depth() == 0 || !(bulk && entry.file_type().is_dir())
     });
-    Ok(entries.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| {
-        let name = entry.path().strip_prefix(workspace.root()).unwrap_or(entry.path());
-        (name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), entry.into_path())
+    let name = |path: &Path| {
+        let name = path.strip_prefix(workspace.root()).unwrap_or(path);
+        name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    };
+    Ok(entries.filter_map(move |entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) if entry.file_type().is_file() => {
+            Some((name(entry.path()), Ok(entry.into_path())))
+        }
+        // A link could lead outside.
+        Ok(entry) => Some((name(entry.path()), Err(anyhow!("it is a link, pipe or device")))),
+        Err(error) => Some((name(error.path()?), Err(anyhow!("it cannot be opened")))),
     }))
 }
 
-fn limited(lines: impl Iterator<Item = String>, if_none: &str) -> Output {
-    let mut lines: Vec<_> = lines.take(LINE_LIMIT + 1).collect();
-    if let Some(last) = lines.get_mut(LINE_LIMIT) {
-        *last = format!("[Stopped at the limit of {LINE_LIMIT} lines. Try a narrower path.]");
+/// The lines of each file, and then the files that were skipped: "none" must not mean "not read".
+fn report(
+    files: impl Iterator<Item = (String, Result<PathBuf>)>,
+    if_none: &str,
+    lines_of: impl Fn(&str, &Path) -> Result<Vec<String>>,
+) -> Result<Output> {
+    let (mut lines, mut skipped) = (Vec::new(), Vec::new());
+    for (name, file) in files {
+        match file.and_then(|file| lines_of(&name, &file)) {
+            Ok(more) => lines.extend(more),
+            Err(why) => skipped.push(format!("[Skipped {name}: {why:#}.]")),
+        }
+        if lines.len() > LINE_LIMIT {
+            lines.truncate(LINE_LIMIT);
+            lines.push(format!(
+                "[Stopped at the limit of {LINE_LIMIT} lines. Try a narrower path.]"
+            ));
+            break;
+        }
     }
-    Output::ok(if lines.is_empty() { if_none.into() } else { lines.join("\n") })
+    if lines.is_empty() {
+        lines.push(if_none.into());
+    }
+    // A folder of pictures must not crowd out the log that was too large.
+    skipped.sort_by_key(|notice| notice.contains("it is a binary file"));
+    let unnamed = skipped.len().saturating_sub(SKIPPED_LIMIT);
+    lines.extend(skipped.into_iter().take(SKIPPED_LIMIT));
+    if unnamed > 0 {
+        lines.push(format!("[Skipped {unnamed} more. Try a narrower path.]"));
+    }
+    Ok(Output::ok(lines.join("\n")))
 }

@@ -51,3 +51,19 @@ async fn listing_and_searching_stay_inside_the_folder() {
     ];
     assert_snapshot!(transcript(servers::file_tools(&folder).unwrap(), &calls).await);
 }
+
+#[tokio::test]
+async fn a_search_says_which_files_it_skipped() {
+    let folder = tempfile::tempdir().unwrap();
+    for number in 0..30 {
+        std::fs::write(folder.path().join(format!("{number}.png")), b"\0\0\0needle").unwrap();
+    }
+    std::fs::write(folder.path().join("big.log"), "needle\n".repeat(1_300_000)).unwrap();
+    let calls = [("search_files", json!({"text": "needle"}))];
+    let text = transcript(servers::file_tools(folder.path()).unwrap(), &calls).await;
+    let lines: Vec<_> = text.lines().skip(1).map(str::trim).collect();
+    assert_eq!(lines[0], "ok: No matches.");
+    assert_eq!(lines[1], "[Skipped big.log: it has 9100000 bytes, over the limit of 8388608.]");
+    assert_eq!(lines[2], "[Skipped 0.png: it is a binary file, not text.]");
+    assert_eq!(lines[21..], ["[Skipped 11 more. Try a narrower path.]"]);
+}

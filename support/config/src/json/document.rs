@@ -59,7 +59,7 @@ impl Document {
     pub fn parse(name: &Path, text: &str) -> Result<Self, Error> {
         let text = text.trim_start_matches('\u{feff}');
         let lines = Lines::new(text);
-        let parsed = syntax::parse(text).and_then(|root| match root {
+        let parsed = syntax::parse(name, text).and_then(|root| match root {
             Some(root) => convert(root),
             None => Ok((Value::Object(Map::new()), Place::default())),
         });

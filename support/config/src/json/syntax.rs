@@ -1,28 +1,39 @@
-//! What counts as JSON here: the standard, plus comments and trailing commas.
+//! What counts as JSON here: the standard, plus comments and trailing commas. A file whose name
+//! says that it is JSON5 may be that.
 //!
 //! Anything else would be a guess at what was meant, so it is an error. The parser's own words
 //! ("unexpected token") rarely help, so the usual slips are named instead.
 
+use std::path::Path;
+
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, ScannerOptions};
+use jsonc_parser::{
+    CollectOptions, ParseOptions, ParseStringErrorKind, Scanner, ScannerOptions, ast,
+};
 
 pub(crate) const MAX_FILE_BYTES: u64 = 32 * 1024 * 1024;
 const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 500_000;
 
-pub(crate) const OPTIONS: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
+pub(crate) fn options_for(file: &Path) -> ParseOptions {
+    // OpenClaw's file is JSON5, whatever its extension says.
+    let json5 = file.extension().is_some_and(|it| it == "json5") || file.ends_with("openclaw.json");
+    ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: json5,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: json5,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    }
+}
+
+const JSON5_ADVICE: &str = "if this file is JSON5, end its name with .json5";
 
 pub(crate) const BACKSLASH_ADVICE: &str =
     r"in a Windows path, double each backslash (C:\\tools) or use slashes (C:/tools)";
@@ -34,18 +45,48 @@ pub(crate) struct Slip {
 }
 
 /// The file's one value, or `None` if it has only blanks and comments.
-pub(crate) fn parse(text: &str) -> Result<Option<jsonc_parser::ast::Value<'_>>, Slip> {
-    check_tokens(text)?;
-    match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS) {
-        Ok(parsed) => Ok(parsed.value),
-        Err(error) => Err(explain(text, &error)),
-    }
+pub(crate) fn parse<'a>(file: &Path, text: &'a str) -> Result<Option<ast::Value<'a>>, Slip> {
+    let options = options_for(file);
+    let parsed = check_tokens(text, &options).and_then(|()| {
+        jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
+            .map_err(|error| explain(text, &error))
+    });
+    parsed.map(|parsed| parsed.value).map_err(|slip| other_format(file, text).unwrap_or(slip))
+}
+
+/// Codex keeps its servers in TOML, and Continue and Goose in YAML. To point at a comma in one of
+/// those would not help.
+fn other_format(file: &Path, text: &str) -> Option<Slip> {
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic) && !name.trim_end().contains([' ', ',', '{', '['])
+    };
+    let first =
+        text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    let table = first.strip_prefix('[').and_then(|line| line.split_once(']'));
+    let format = match file.extension().and_then(|extension| extension.to_str()) {
+        _ if first.starts_with(['{', '/']) => return None,
+        Some("toml") => "TOML",
+        Some("yaml" | "yml") => "YAML",
+        _ if table.or(first.split_once('=')).is_some_and(|(name, _)| is_name(name)) => "TOML",
+        _ if first == "---" || first.strip_suffix(':').is_some_and(is_name) => "YAML",
+        _ => return None,
+    };
+    let advice = if text.to_lowercase().contains("mcp") {
+        r#"; write its servers as {"mcpServers": {"NAME": {"command": ..., "args": [...]}}}"#
+    } else {
+        ""
+    };
+    Some(Slip {
+        offset: 0,
+        message: format!("this file is {format}, and only JSON is read{advice}"),
+    })
 }
 
 /// A pass that builds nothing, so that a file over a limit is refused before it costs memory.
-fn check_tokens(text: &str) -> Result<(), Slip> {
+fn check_tokens(text: &str, options: &ParseOptions) -> Result<(), Slip> {
+    let bare_keys = options.allow_loose_object_property_names;
     let options = ScannerOptions {
-        allow_single_quoted_strings: false,
+        allow_single_quoted_strings: options.allow_single_quoted_strings,
         allow_extended_string_escapes: false,
         ..ScannerOptions::default()
     };
@@ -63,7 +104,7 @@ fn check_tokens(text: &str) -> Result<(), Slip> {
             Token::String(_) if text[offset..scanner.token_end()].contains(['\n', '\r']) => {
                 return Err(curly_quote(text, offset).unwrap_or_else(|| unclosed(text, offset)));
             }
-            Token::Word(_) => break,
+            Token::Word(_) if !bare_keys => break,
             _ => {}
         }
         if depth > MAX_DEPTH {
@@ -96,9 +137,13 @@ fn explain(text: &str, error: &ParseError) -> Slip {
         _ if rest.starts_with("<<<<<<<") => "this is a merge conflict; resolve it first".into(),
         _ if rest.starts_with("```") => "this is a Markdown fence, not JSON; remove it".into(),
         _ if rest.starts_with('#') => "a comment starts with //, not #".into(),
-        Kind::SingleQuotedStringsNotAllowed => "JSON needs double quotes, not single ones".into(),
+        Kind::SingleQuotedStringsNotAllowed => {
+            format!("JSON needs double quotes, not single ones; {JSON5_ADVICE}")
+        }
         Kind::ExpectedComma => "a comma is missing here".into(),
-        Kind::ExpectedStringObjectProperty => "a key must be in double quotes".into(),
+        Kind::ExpectedStringObjectProperty => {
+            format!("a key must be in double quotes; {JSON5_ADVICE}")
+        }
         Kind::ExpectedColonAfterObjectKey => "a colon must follow the key".into(),
         Kind::UnterminatedObject => "this { is never closed; is the file cut short?".into(),
         Kind::UnterminatedArray => "this [ is never closed; is the file cut short?".into(),

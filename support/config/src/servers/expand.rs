@@ -91,27 +91,63 @@ impl<'a> Expander<'a> {
             return Ok(None);
         }
 
-        let declared = input.and_then(|id| self.variables.inputs.get(id)).unwrap_or(&Value::Null);
-        let value = self.variables.get(&name).or(declared["default"].as_str().map(str::to_owned));
+        let variables = self.variables;
+        let declared = input.and_then(|id| variables.inputs.get(id)).unwrap_or(&Value::Null);
+        let setting = input.map_or(&Value::Null, |id| &variables.user_config[id]);
+        let value = variables.get(&name).or(as_text(&declared["default"]));
         let value = match (value, default) {
             (Some(value), None) => value,
             (Some(value), Some(_)) if !value.is_empty() => value,
             (_, Some(default)) => self.expand_nested(default, depth + 1)?,
             (None, None) if self.left_to_server.contains(&name) => return Ok(None),
-            (None, None) => return Err(unset(&name, input)),
+            (None, None) => {
+                let default = default_of(setting).ok_or_else(|| unset(&name, input))?;
+                // It decides what runs, so the user's consent must cover it.
+                if !default.is_empty() {
+                    self.defaults_used.insert(reference.to_owned(), default.clone().into());
+                }
+                // Defaults that name each other could be endless work, even if they add nothing.
+                self.added_bytes += default.len();
+                self.expand_nested(&default, depth + 1)?
+            }
         };
 
         self.added_bytes += value.len();
         if self.added_bytes > MAX_EXPANDED_BYTES {
             return Err(format!("variables add more than the limit of {MAX_EXPANDED_BYTES} bytes"));
         }
-        self.secrets
-            .scan_pair(if declared["password"] == true { "password" } else { &name }, &value);
+        self.secrets.scan_pair(
+            if declared["password"] == true || setting["sensitive"] == true {
+                "password"
+            } else {
+                &name
+            },
+            &value,
+        );
         if name == PLUGIN_DATA && self.variables.plugin_root.is_some() {
             // Plugins expect it to exist. If it cannot be made, the server's own error will say so.
             _ = std::fs::create_dir_all(&value);
         }
         Ok(Some(value))
+    }
+}
+
+/// What a plugin's setting is when the user gives no value.
+fn default_of(setting: &Value) -> Option<String> {
+    let default = as_text(&setting["default"]);
+    match setting["required"].as_bool() {
+        Some(true) => default.filter(|text| !text.is_empty()),
+        Some(false) => Some(default.unwrap_or_default()),
+        None => default,
+    }
+}
+
+fn as_text(default: &Value) -> Option<String> {
+    match default {
+        Value::Null | Value::Object(_) => None,
+        Value::String(text) => Some(text.clone()),
+        Value::Array(items) => Some(items.iter().filter_map(as_text).collect::<Vec<_>>().join(",")),
+        Value::Bool(_) | Value::Number(_) => Some(default.to_string()),
     }
 }
 

@@ -55,6 +55,7 @@ impl Document {
     }
 
     /// The keys of the entry `name` or, if there is none, of where it belongs. For [`crate::edit()`].
+    #[doc(hidden)]
     pub fn server_keys(&self, name: &str, variables: &Variables) -> Vec<String> {
         let maps = self.maps(variables).unwrap_or_default();
         let holds_it =

@@ -7,7 +7,9 @@ use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use serde_json::Value;
 
 use crate::consent::fingerprint;
+use crate::home::home;
 use crate::json::document::Document;
+use crate::plugin::manifest_of;
 
 pub(super) const PLUGIN_DATA: &str = "CLAUDE_PLUGIN_DATA";
 
@@ -18,6 +20,8 @@ pub struct Variables {
     pub(super) plugin_root: Option<PathBuf>,
     /// The file's own `inputs`, by id: values that VS Code would ask the user for.
     pub(super) inputs: BTreeMap<String, Value>,
+    /// A manifest's `userConfig`, by key: values that Claude Code would ask the user for.
+    pub(super) user_config: Value,
     values: BTreeMap<String, String>,
 }
 
@@ -27,14 +31,19 @@ impl Variables {
         let workspace = absolute(workspace);
         let folder = workspace.to_string_lossy().into_owned();
         let name = workspace.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let variables =
-            Self { workspace, plugin_root: None, inputs: BTreeMap::new(), values: BTreeMap::new() }
-                .with("workspaceFolder", &folder)
-                .with("workspaceRoot", &folder)
-                .with("CLAUDE_PROJECT_DIR", &folder)
-                .with("workspaceFolderBasename", name)
-                .with("pathSeparator", MAIN_SEPARATOR_STR)
-                .with("/", MAIN_SEPARATOR_STR);
+        let variables = Self {
+            workspace,
+            plugin_root: None,
+            inputs: BTreeMap::new(),
+            user_config: Value::Null,
+            values: BTreeMap::new(),
+        }
+        .with("workspaceFolder", &folder)
+        .with("workspaceRoot", &folder)
+        .with("CLAUDE_PROJECT_DIR", &folder)
+        .with("workspaceFolderBasename", name)
+        .with("pathSeparator", MAIN_SEPARATOR_STR)
+        .with("/", MAIN_SEPARATOR_STR);
         match std::env::home_dir() {
             Some(home) => variables.with("userHome", home.to_string_lossy()),
             None => variables,
@@ -47,13 +56,17 @@ impl Variables {
         let folder = root.to_string_lossy();
         let mut variables =
             self.clone().with("CLAUDE_PLUGIN_ROOT", &folder).with("PLUGIN_ROOT", &folder);
-        if let Ok(home) = crate::home() {
+        if let Ok(home) = home() {
             // Two plugins may sit in folders of the same name, and must not share their data.
             let name = root.file_name().unwrap_or_default().display();
             let unique = format!("{name}-{}", &fingerprint(&root, &Value::Null)[..8]);
             let data = home.join("plugin-data").join(unique);
             variables = variables.with(PLUGIN_DATA, data.to_string_lossy());
         }
+        // The manifest's settings hold in each of the plugin's files.
+        let manifest = manifest_of(&root);
+        let user_config = manifest.as_ref().and_then(|manifest| manifest.value_at(&["userConfig"]));
+        variables.user_config = user_config.cloned().unwrap_or_default();
         variables.plugin_root = Some(root);
         variables
     }

@@ -90,3 +90,34 @@ fn a_near_miss_is_an_error_and_not_an_empty_list() {
         assert!(error.starts_with(&format!("mcp.json:{expected}")), "{error}");
     }
 }
+
+#[test]
+fn json5_loads_if_the_files_name_says_so_and_is_named_if_not() {
+    let text = "// mine\n{mcp: {servers: {db: {command: 'my-db', args: ['--fast',],},},},}";
+    for name in ["home/openclaw.json", "servers.json5"] {
+        let document = config::Document::parse(name.as_ref(), text).unwrap();
+        let stdio = stdio(&document.servers(&variables()).unwrap()[0]);
+        assert_eq!((stdio.command, stdio.args), ("my-db".into(), vec!["--fast".into()]));
+    }
+    let error = parse(text).unwrap_err().to_string();
+    assert!(error.ends_with("if this file is JSON5, end its name with .json5"), "{error}");
+
+    let deep = format!("{{a: {}", "[".repeat(100_000));
+    let error = config::Document::parse("a.json5".as_ref(), &deep).unwrap_err().to_string();
+    assert!(error.contains("deeper than the limit"), "{error}");
+}
+
+#[test]
+fn a_file_in_another_format_is_called_what_it_is() {
+    for (name, text, format) in [
+        ("config.toml", "# Codex\n[mcp_servers.db]\ncommand = \"db\"\n", "TOML"),
+        ("mcp.json", "[mcp_servers.db]\r\ncommand = \"db\"\r\n", "TOML"),
+        ("config", "model = \"x\"\n[mcp_servers.db]\n", "TOML"),
+        ("config.yaml", "name: mine\nmcpServers:\n  - name: db\n", "YAML"),
+        ("mcp.json", "mcpServers:\n  db:\n    command: db\n", "YAML"),
+    ] {
+        let error = config::Document::parse(name.as_ref(), text).unwrap_err().to_string();
+        let expected = format!("{name}:1:1: this file is {format}, and only JSON is read; write");
+        assert!(error.starts_with(&expected), "{error}");
+    }
+}

@@ -55,3 +55,59 @@ fn a_missing_file_is_reported_where_the_manifest_names_it() {
 fn outside_a_plugin_nothing_is_exported() {
     assert!(stdio(&entry(json!({"command": "s"}))).env.is_empty());
 }
+
+/// A plugin's one server, from its `.mcp.json`, with `setting` as `x` in the manifest.
+fn with_setting(setting: Value, variables: &config::Variables) -> ServerEntry {
+    let root = TempDir::new().unwrap();
+    let manifest = json!({"name": "p", "userConfig": {"x": setting}}).to_string();
+    disk::write_atomic(&root.path().join(".claude-plugin/plugin.json"), manifest.as_bytes())
+        .unwrap();
+    let written = json!({"command": "s", "args": ["${user_config.x}"]});
+    crate::entry_with(&variables.in_plugin(root.path()), written)
+}
+
+#[test]
+fn a_settings_default_is_used_whatever_its_type() {
+    for (setting, expected) in [
+        (json!({"default": ""}), ""),
+        (json!({"default": 8080}), "8080"),
+        (json!({"default": false}), "false"),
+        (json!({"default": ["a", "b"], "multiple": true}), "a,b"),
+        (json!({"default": "${userHome}/notes"}), "/home/u/notes"),
+        (json!({"required": false}), ""),
+    ] {
+        assert_eq!(stdio(&with_setting(setting, &variables())).args, [expected]);
+    }
+    for setting in [json!({}), json!({"required": true, "default": ""})] {
+        let error = with_setting(setting, &variables()).launch.unwrap_err();
+        assert!(error.ends_with("set the variable MCP_INPUT_X"), "{error}");
+    }
+    let endless = with_setting(json!({"default": "${user_config.x}"}), &variables());
+    assert!(endless.launch.unwrap_err().contains("nest deeper"));
+}
+
+#[test]
+fn consent_covers_a_default_only_if_it_is_used() {
+    let terms = |default| with_setting(json!({"default": default}), &variables()).terms();
+    assert_ne!(terms("safe.js"), terms("other.js"));
+
+    let given = variables().with("MCP_INPUT_X", "hunter2");
+    let server = with_setting(json!({"default": "unused", "sensitive": true}), &given);
+    assert_eq!(server.terms(), server.written);
+    assert_eq!(
+        (stdio(&server).args, server.secrets),
+        (vec!["hunter2".into()], vec!["hunter2".into()])
+    );
+}
+
+#[test]
+fn parts_other_than_servers_are_found_by_key_or_by_place() {
+    let root = TempDir::new().unwrap();
+    assert_eq!(config::other_plugin_parts(root.path()), [""; 0]);
+    let manifest =
+        r#"{"name": "p", "hooks": "./h.json", "agents": [], "experimental": {"themes": "t"}}"#;
+    for (file, text) in [(".claude-plugin/plugin.json", manifest), ("skills/a/SKILL.md", "")] {
+        disk::write_atomic(&root.path().join(file), text.as_bytes()).unwrap();
+    }
+    assert_eq!(config::other_plugin_parts(root.path()), ["skills", "hooks", "themes"]);
+}

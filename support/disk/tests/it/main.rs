@@ -1,6 +1,7 @@
 //! Each test is one way in which a real file differs from the file in a demo.
 
 mod clipping;
+mod editing;
 mod pages;
 mod paths;
 mod reading;

@@ -57,5 +57,22 @@ fn the_pages_of_a_utf16_file_add_up_to_its_text() {
 #[test]
 fn one_stray_byte_in_a_log_does_not_garble_the_other_lines() {
     let (_folder, path) = file_with(b"caf\xC3\xA9\ncaf\xE9");
-    assert_eq!(read_page(&path, 1, 9, 100).unwrap().text, "café\ncafé");
+    assert_eq!(read_page(&path, 1, 9, 100).unwrap().text, "café\ncaf\u{fffd}");
+}
+
+#[test]
+fn the_pages_add_up_wherever_the_limit_falls() {
+    let text = "\r\n\r\n\r\nab\r\n世界é\n\n".repeat(9) + "end";
+    let (_folder, path) = file_with(&text);
+    for (max_lines, max_bytes) in [1, 2, 99].into_iter().flat_map(|n| (9..40).map(move |b| (n, b)))
+    {
+        let (mut joined, mut next) = (String::new(), Some(1));
+        while let Some(line) = next {
+            let page = read_page(&path, line, max_lines, max_bytes).unwrap();
+            assert!(page.text.len() <= max_bytes && page.text.lines().count() <= max_lines);
+            joined += &page.text;
+            next = page.next_line;
+        }
+        assert_eq!(joined, text.replace("\r\n", "\n"));
+    }
 }

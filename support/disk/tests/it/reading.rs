@@ -28,11 +28,46 @@ fn every_encoding_reads_as_the_same_text_and_writes_back_the_same_bytes() {
 }
 
 #[test]
-fn a_file_in_an_unknown_code_page_loses_no_byte() {
-    let bytes: Vec<u8> = (1..=255).collect();
-    let (_folder, path) = file_with(&bytes);
-    let read = read_text(&path, 255).unwrap();
-    assert_eq!(read.encoding.encode(&read.text).unwrap(), bytes);
+fn a_file_in_a_code_page_is_read_rightly_whole_and_in_pages() {
+    use encoding_rs::*;
+    for (codec, text) in [
+        (WINDOWS_1251, "Привет, мир!\nда\n"),
+        (WINDOWS_1251, "Привіт, світе\nВін тут\n"),
+        (KOI8_R, "Привет, мир\nда\n"),
+        (WINDOWS_1250, "Zażółć gęślą jaźń\nŁódź\n"),
+        (WINDOWS_1253, "Καλημέρα κόσμε\nναι\n"),
+        (SHIFT_JIS, "こんにちは世界\n日本語\n"),
+        (GBK, "你好，世界\n中文\n"),
+        (EUC_KR, "안녕하세요\n네\n"),
+        (WINDOWS_1252, "naïve\n£5, £6, £7, £8\n"),
+        (WINDOWS_1252, "« oui »\n3 µs\n"),
+        (WINDOWS_1252, "Größe: 5 €\nSão Paulo, à côté\n"),
+    ] {
+        let bytes = codec.encode(text).0;
+        let (_folder, path) = file_with(&bytes);
+        let read = read_text(&path, 100).unwrap();
+        assert_eq!(read.text, text);
+        assert_eq!(read.encoding.encode(text).unwrap(), *bytes);
+        let second = disk::read_page(&path, 2, 1, 100).unwrap().text;
+        assert_eq!(second, text.split_once('\n').unwrap().1);
+    }
+}
+
+#[test]
+fn a_code_page_is_found_however_late_it_shows() {
+    let text = format!("{}Привет, мир!\n", "x\n".repeat(100_000));
+    let (_folder, path) = file_with(encoding_rs::WINDOWS_1251.encode(&text).0);
+    assert!(read_text(&path, 1 << 20).unwrap().text == text);
+    assert_eq!(disk::read_page(&path, 100_001, 1, 100).unwrap().text, "Привет, мир!\n");
+}
+
+#[test]
+fn what_would_be_garbled_is_refused() {
+    assert!(
+        refusal(b"name = \"\xC8\xE2\xE0\xED\"").contains("too little text to tell its encoding")
+    );
+    assert!(refusal(b"\xFF\ncaf\xC3\xA9\n").ends_with("the byte at offset 0 is not UTF-8"));
+    assert!(refusal(b"\xC3\xA9t\xC3\xA9 \xC3").ends_with("the byte at offset 6 is not UTF-8"));
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! What a plugin holds besides servers. Its author expects all of it to work, and a hook may be
+//! what keeps its servers safe, so the user must hear what is left out.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::json::document::Document;
+
+/// Each part's name, its key in the manifest, and where it is by default.
+const PARTS: [(&str, &str, &[&str]); 11] = [
+    ("skills", "skills", &["skills", "SKILL.md"]),
+    ("commands", "commands", &["commands"]),
+    ("agents", "agents", &["agents"]),
+    ("hooks", "hooks", &["hooks/hooks.json"]),
+    ("workflows", "workflows", &["workflows"]),
+    ("output styles", "outputStyles", &["output-styles"]),
+    ("language servers", "lspServers", &[".lsp.json"]),
+    ("monitors", "monitors", &["monitors/monitors.json"]),
+    ("themes", "themes", &["themes"]),
+    ("channels", "channels", &[]),
+    ("dependencies", "dependencies", &[]),
+];
+
+/// The kinds of thing other than servers, such as "skills", that the plugin in `folder` holds.
+pub fn other_plugin_parts(folder: &Path) -> Vec<&'static str> {
+    let manifest = manifest_of(folder);
+    let is_declared = |keys: &[&str]| match manifest.as_ref().and_then(|it| it.value_at(keys)) {
+        None | Some(Value::Null) => false,
+        Some(Value::Array(items)) => !items.is_empty(),
+        Some(Value::Object(fields)) => !fields.is_empty(),
+        Some(_) => true,
+    };
+    let held = PARTS.into_iter().filter(|(_, key, places)| {
+        is_declared(&[key])
+            || is_declared(&["experimental", key])
+            || places.iter().any(|place| folder.join(place).exists())
+    });
+    held.map(|(name, ..)| name).collect()
+}
+
+/// `None` for a broken manifest too. Whoever loads the plugin reports that.
+pub(crate) fn manifest_of(folder: &Path) -> Option<Document> {
+    Document::read(&folder.join(".claude-plugin").join("plugin.json")).ok()
+}
