@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use config::{ServerEntry, Variables};
 
+use crate::edges::left_out::{expect_servers, plugin_servers, say_what_is_left_out};
 use crate::{Plugin, Timeouts, agreed_to, load_config};
 
 /// Where to find servers, and how long to wait for them.
@@ -52,10 +53,11 @@ impl Flags {
                 )),
             }
         }
-        if [".mcp.json", ".claude-plugin/plugin.json"]
-            .iter()
-            .any(|file| workspace.join(file).exists())
-        {
+        let is_plugin = workspace.join(".claude-plugin/plugin.json").exists();
+        if is_plugin {
+            say_what_is_left_out(workspace);
+        }
+        if is_plugin || workspace.join(".mcp.json").exists() {
             for entry in Plugin::load(workspace, variables).map_err(terminal::usage)?.servers {
                 let wanted =
                     !entry.disabled && servers.iter().all(|named| named.name != entry.name);
@@ -74,20 +76,13 @@ pub fn named_servers(
     plugins: &[PathBuf],
     variables: &Variables,
 ) -> Result<Vec<ServerEntry>> {
-    let configs = configs.iter().map(|file| (file, load_config(file, variables)));
-    let plugins =
-        plugins.iter().map(|dir| (dir, Plugin::load(dir, variables).map(|it| it.servers)));
-
     let mut servers = Vec::new();
-    for (path, found) in configs.chain(plugins) {
-        let found = found.map_err(terminal::usage)?;
-        if found.is_empty() {
-            terminal::warn(format!(
-                "{} has no servers; they go under \"mcpServers\"",
-                path.display()
-            ));
-        }
-        servers.extend(found);
+    for file in configs {
+        servers
+            .extend(expect_servers(file, load_config(file, variables).map_err(terminal::usage)?));
+    }
+    for folder in plugins {
+        servers.extend(plugin_servers(folder, variables).map_err(terminal::usage)?);
     }
     Ok(servers)
 }

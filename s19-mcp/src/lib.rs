@@ -33,7 +33,7 @@ pub mod roster;
 mod router;
 
 pub use client::{MCPClient, Timeouts};
-pub use edges::{consent::agreed_to, switched_off::offered};
+pub use edges::{consent::agreed_to, left_out::say_what_is_left_out, switched_off::offered};
 pub use flags::{Flags, named_servers};
 pub use mcp_tool::Client;
 pub use names::prefixed;

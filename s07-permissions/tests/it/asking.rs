@@ -193,3 +193,21 @@ fn no_rule_is_offered_where_none_would_help() {
         assert_eq!(policy.rules_to_allow(&tool_for(&effect), &effect), [""; 0], "{effect:?}");
     }
 }
+
+#[tokio::test]
+async fn a_call_that_is_interrupted_at_its_question_did_not_run() {
+    let (project, stop) = (Project::new(), CancellationToken::new());
+    struct CtrlC(CancellationToken);
+    #[async_trait]
+    impl Approver for CtrlC {
+        async fn approve(&self, _: &Question) -> Answer {
+            self.0.cancel();
+            std::future::pending().await
+        }
+    }
+    let policy = project.policy(Mode::Default, &[]);
+    let gate = Gate::new(policy, native_tools(&project.workspace), CtrlC(stop.clone()));
+    let results = Batch::new(gate).run(&[write("a.txt", ""), write("b.txt", "")], &stop).await;
+    let texts: Vec<_> = results.iter().map(|result| result.output.text()).collect();
+    assert_eq!(texts, ["Interrupted before this call started. It did not run."; 2]);
+}

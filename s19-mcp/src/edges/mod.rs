@@ -9,6 +9,7 @@
 //! | `clashes.rs` | Names collide, and get too long. |
 //! | `lineup.rs` | Vendors limit how many tools a request may have. |
 //! | `switched_off.rs` | A config entry leaves only some tools on. |
+//! | `left_out.rs` | A plugin has more than servers, or has none. |
 //! | `consent.rs` | A config file in a cloned repository can name any command. |
 //!
 //! Servers that hang, crash, babble or flood are the job of the `wire` crate.
@@ -17,6 +18,7 @@ pub(crate) mod clashes;
 pub(crate) mod consent;
 pub(crate) mod content;
 pub(crate) mod eras;
+pub(crate) mod left_out;
 pub(crate) mod lineup;
 pub(crate) mod structured;
 pub(crate) mod switched_off;

@@ -119,3 +119,17 @@ fn consent_covers_the_default_of_an_input() {
     };
     assert!(terms("first").contains("first") && terms("second").contains("second"));
 }
+
+#[test]
+fn one_line_says_what_of_a_plugin_is_not_loaded() {
+    let s19 = Program::new(EXE)
+        .file("hooked/.claude-plugin/plugin.json", r#"{"name": "hooked", "hooks": "./hooks.json"}"#)
+        .file("hooked/commands/go.md", "Go.")
+        .file("bare/skills/tea/SKILL.md", "Boil water.");
+    for (folder, parts) in [("hooked", "commands, hooks"), ("bare", "skills")] {
+        let ran = s19.run(&["tools", "--plugin-dir", folder]);
+        let line = format!("{folder}: only a plugin's servers are loaded, and not its {parts}\n");
+        assert!(ran.stderr.ends_with(&line) && ran.stderr.lines().count() == 1, "{ran}");
+        assert!(ran.stdout.contains("read_file"), "{ran}");
+    }
+}

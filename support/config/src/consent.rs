@@ -15,7 +15,7 @@ use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Store;
+use crate::store::Store;
 
 /// The user's answers, in `consent.json` in their home.
 #[derive(Clone, Debug)]

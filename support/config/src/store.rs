@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::json::syntax::MAX_FILE_BYTES;
-use crate::{Document, Error};
+use crate::json::{document::Document, error::Error};
 
 /// A JSON file that holds one `T`, a struct whose fields sit beside `"version"`.
 #[derive(Clone, Debug)]

@@ -28,8 +28,8 @@ pub struct OAuth {
     pub callback_port: u16,
     /// The path in the callback's URL.
     pub callback_path: String,
-    /// The scopes to ask for, and no others. With `None`, the server says which.
-    pub scopes: Option<Vec<String>>,
+    /// The scopes to ask for, and no others. If there are none, the server says which.
+    pub scopes: Vec<String>,
     /// Whether the issuer may have a private address, as inside a company.
     pub private_network: bool,
 }
@@ -66,12 +66,13 @@ pub(super) fn read(fields: &mut Fields) -> Result<OAuth, Error> {
 }
 
 /// Claude Code and Gemini CLI, then OpenClaw, then Cursor, then Codex.
-fn scopes(fields: &mut Fields) -> Result<Option<Vec<String>>, Error> {
+fn scopes(fields: &mut Fields) -> Result<Vec<String>, Error> {
     let places = [&["oauth", "scopes"][..], &["oauth", "scope"], &["auth", "scopes"], &["scopes"]];
-    let Some(keys) = places.into_iter().find(|keys| fields.has(keys)) else { return Ok(None) };
+    let Some(keys) = places.into_iter().find(|keys| fields.has(keys)) else {
+        return Ok(Vec::new());
+    };
     let items = fields.list(keys)?;
-    let words = items.iter().flat_map(|item| item.split_whitespace()).map(String::from);
-    Ok(Some(words.collect::<Vec<_>>()).filter(|scopes| !scopes.is_empty()))
+    Ok(items.iter().flat_map(|item| item.split_whitespace()).map(String::from).collect())
 }
 
 /// Whether the entry forbids a login, which this host cannot promise.

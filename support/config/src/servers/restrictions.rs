@@ -37,6 +37,8 @@ const NOT_THESE_TOOLS: [&str; 11] = [
     "tools.disabled",
     "tools.exclude",
 ];
+const OFF_SWITCHES: [&str; 2] = ["disable", "disabled"];
+const ON_SWITCHES: [&str; 4] = ["active", "enable", "enabled", "isactive"];
 /// A key that we do not know, and that holds one of these, probably takes something away.
 const RESTRICTING_WORDS: [&str; 15] = [
     "allowlist",
@@ -145,7 +147,13 @@ impl Restrictions {
                     *value == false || value["enabled"] == false || value["disabled"] == true;
                 self.never.extend(is_off.then(|| WildMatch::new_case_insensitive(keys[1])));
             }
-            _ if key == "disabled" || *value == false => {}
+            Value::Bool(is_off) if OFF_SWITCHES.contains(&key.as_str()) => {
+                self.switched_off |= is_off
+            }
+            Value::Bool(is_on) if ON_SWITCHES.contains(&key.as_str()) => {
+                self.switched_off |= !is_on
+            }
+            Value::Bool(false) => {}
             _ if is_under_tools || RESTRICTING_WORDS.iter().any(|word| key.contains(word)) => {
                 self.warnings.push(fields.error(keys, not_obeyed(keys)).to_string());
             }

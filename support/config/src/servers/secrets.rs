@@ -10,7 +10,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::Launch;
+use super::launch::Launch;
 
 /// Anything shorter would be masked inside ordinary words and numbers.
 const MIN_SECRET_BYTES: usize = 4;

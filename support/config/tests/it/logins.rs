@@ -22,9 +22,9 @@ fn scopes_are_pinned_in_every_hosts_spelling() {
         json!({"scopes": ["read list"]}),
     ] {
         let scopes = remote(keys.clone()).oauth().unwrap().scopes.clone();
-        assert_eq!(scopes.unwrap(), ["read", "list"], "{keys}");
+        assert_eq!(scopes, ["read", "list"], "{keys}");
     }
-    assert_eq!(oauth(json!({"scopes": []})).scopes, None);
+    assert_eq!(oauth(json!({"scopes": []})).scopes, [""; 0]);
 }
 
 #[test]

@@ -118,3 +118,13 @@ fn a_list_beside_the_servers_takes_tools_from_the_one_that_it_names() {
 fn what_is_taken_away_beside_an_entry_is_no_part_of_the_consent_to_it() {
     assert_eq!(beside(json!({"excludeTools": ["delete"]}))[0].terms(), json!({"command": "db"}));
 }
+
+#[test]
+fn a_server_is_switched_off_in_any_spelling() {
+    for (key, off) in
+        [("Disabled", true), ("disable", true), ("enable", false), ("isActive", false)]
+    {
+        assert!(with_keys(json!({key: off})).disabled, "{key}");
+        assert!(!with_keys(json!({key: !off})).disabled, "{key}");
+    }
+}

@@ -1,0 +1,39 @@
+//! A plugin may bring skills, hooks and more. Only its servers are loaded, and the user must know.
+
+use std::path::Path;
+
+use anyhow::Result;
+use config::{ServerEntry, Variables};
+
+use crate::Plugin;
+
+/// The servers of a plugin that the user has named. Says what else it has, or that it has nothing.
+pub(crate) fn plugin_servers(folder: &Path, variables: &Variables) -> Result<Vec<ServerEntry>> {
+    // A folder of skills is a plugin even with no manifest.
+    let declares = [".claude-plugin/plugin.json", ".mcp.json"].map(|it| folder.join(it).exists());
+    if declares == [false, false] && say_what_is_left_out(folder) {
+        return Ok(Vec::new());
+    }
+    let servers = Plugin::load(folder, variables)?.servers;
+    Ok(if say_what_is_left_out(folder) { servers } else { expect_servers(folder, servers) })
+}
+
+/// Warns if the plugin in `folder` has anything but servers, and says whether it does.
+#[doc(hidden)]
+pub fn say_what_is_left_out(folder: &Path) -> bool {
+    let parts = config::other_plugin_parts(folder).join(", ");
+    if !parts.is_empty() {
+        let folder = folder.display();
+        terminal::warn(format!(
+            "{folder}: only a plugin's servers are loaded, and not its {parts}"
+        ));
+    }
+    !parts.is_empty()
+}
+
+pub(crate) fn expect_servers(path: &Path, servers: Vec<ServerEntry>) -> Vec<ServerEntry> {
+    if servers.is_empty() {
+        terminal::warn(format!("{} has no servers; they go under \"mcpServers\"", path.display()));
+    }
+    servers
+}
