@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use s01_loop::Agent;
 use s19a_capability_layers::{Flags, Host, Setup};
 
 use crate::{
-    AgentServer, Parts,
+    AgentServer, Parts, Turn,
     recursion::{self, OnFirstUse},
 };
 
@@ -19,8 +20,13 @@ pub struct ServeAgent {
 }
 
 impl ServeAgent {
-    /// Serves on stdin and stdout until stdin is closed.
-    pub async fn run(self, flags: &Flags, mut setup: Setup) -> Result<()> {
+    /// Serves on stdin and stdout until stdin is closed. `build` makes the agent for each turn.
+    pub async fn serve(
+        self,
+        flags: &Flags,
+        mut setup: Setup,
+        build: impl Fn(&Parts, &Turn) -> Agent + Send + Sync + 'static,
+    ) -> Result<()> {
         if flags.agent.model.as_deref().map(str::trim) == Some("you") {
             return Err(terminal::usage(anyhow!(
                 "--model you reads your replies from stdin, and here stdin carries the protocol"
@@ -39,10 +45,10 @@ impl ServeAgent {
             remote_approvals: self.remote_approvals,
             max_turns: flags.agent.max_turns,
         };
-        let server = AgentServer::open(&home, parts).map_err(terminal::usage)?;
+        let server = AgentServer::open(&home, parts, Arc::new(build)).map_err(terminal::usage)?;
         terminal::note(format!("Serving on stdio. The model is {}.", server.parts.model.name()));
 
-        // Turns that run side by side would only talk over each other. The journal is the log.
+        // The journal is the log. A transcript as well is for those who ask for one.
         let _quiet = (!terminal::wants_frames()).then(terminal::quietly);
         let outcome = server.serve_stdio().await;
         host.close().await;

@@ -5,10 +5,10 @@
 //!   └ for each turn: Agent(Recorded(model), Recorded(Batch(Gate(policy, Router))))
 //! ```
 //!
-//! Read `turn.rs` first. It runs s01's loop, unchanged.
+//! Read `turn.rs` first. It runs s01's loop, unchanged, on the agent that `main.rs` builds.
 //!
 //! - `server.rs`: what makes a program an MCP server.
-//! - `tools.rs`: the nine tools that it offers.
+//! - `tools.rs`: the tools that it offers.
 //! - `turn.rs`: a message starts a turn, which goes on after the call has returned.
 //! - `recorded.rs`: a model and a toolbox that write down what they return.
 //! - `approvals.rs`: the gate's question, put to a caller who is not at a terminal.
@@ -16,17 +16,20 @@
 //! - `view.rs`: the JSON that a caller is shown.
 //! - `commands.rs`: `serve agent`.
 //!
-//! The hard edge is `recursion.rs`.
+//! The hard edges are `list.rs` and `recursion.rs`.
 
 mod approvals;
 pub mod commands;
+mod list;
 mod recorded;
 mod recursion;
+mod released;
 mod server;
 mod store;
 mod tools;
 mod turn;
 mod view;
 
+pub use recorded::Recorded;
 use server::AgentServer;
-use turn::Parts;
+pub use turn::{Parts, Turn};

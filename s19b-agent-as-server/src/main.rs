@@ -7,8 +7,11 @@ mod hosts;
 use std::{env::current_exe, process::ExitCode};
 
 use clap::{Parser, Subcommand};
+use s01_loop::{Agent, Shown};
+use s02_tools::Batch;
+use s07_permissions::Gate;
 use s19a_capability_layers::{Flags, commands};
-use s19b_agent_as_server::commands::ServeAgent;
+use s19b_agent_as_server::{Parts, Turn, commands::ServeAgent};
 
 /// s19b: an agent that is an MCP server as well as a host. With no command, it runs the demo.
 #[derive(Parser)]
@@ -46,8 +49,8 @@ fn main() -> ExitCode {
         match command {
             None => demo::run(&exe).await,
             Some(Command::Payoff) => grid::run(&exe).await,
-            Some(Command::Serve(Serve::Agent(agent))) => {
-                agent.run(&flags, flags.setup(&exe)?).await
+            Some(Command::Serve(Serve::Agent(server))) => {
+                server.serve(&flags, flags.setup(&exe)?, agent).await
             }
             Some(Command::Serve(Serve::Bundled(other))) => {
                 other.run(&flags.agent.workspace()?).await
@@ -55,4 +58,13 @@ fn main() -> ExitCode {
             Some(Command::Host(command)) => command.run(&flags, flags.setup(&exe)?).await,
         }
     })
+}
+
+/// Each turn gets an agent of its own. A gate asks one question at a time, so with one gate for
+/// all, a question that nobody answers would hold up every other conversation.
+fn agent(parts: &Parts, turn: &Turn) -> Agent {
+    let gate = Gate::new(parts.policy.clone(), parts.tools.clone(), turn.caller());
+    let toolbox = turn.recorded(Shown(Batch::new(gate)));
+    let model = turn.recorded(parts.model.clone());
+    Agent::new(Box::new(model), toolbox).max_turns(parts.max_turns)
 }

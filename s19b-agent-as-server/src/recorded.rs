@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use crate::store::{Event, Store};
 
 /// A model or a toolbox, with all that it returns written to one conversation.
-pub(crate) struct Recorded<T> {
+pub struct Recorded<T> {
     inner: T,
     store: Arc<Store>,
     conversation: String,
@@ -49,9 +49,6 @@ impl<T: Toolbox> Toolbox for Recorded<T> {
 
     async fn run(&self, calls: &[ToolCall], stop: &CancellationToken) -> Vec<ToolResult> {
         let results = self.inner.run(calls, stop).await;
-        for (call, result) in calls.iter().zip(&results) {
-            terminal::report(terminal::Event::Result { call, output: &result.output });
-        }
         let event = Event::Message(Message::Results(results.clone()));
         if let Err(error) = self.store.record(&self.conversation, event) {
             // A toolbox cannot fail, but it can stop the turn.

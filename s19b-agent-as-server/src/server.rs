@@ -15,12 +15,16 @@ use rmcp::{
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Parts, store::Store};
+use crate::{
+    store::Store,
+    turn::{Build, Parts},
+};
 
 /// An agent that other hosts can use.
 #[derive(Clone)]
 pub(crate) struct AgentServer {
     pub(crate) parts: Arc<Parts>,
+    pub(crate) build: Arc<Build>,
     pub(crate) store: Arc<Store>,
     /// Each turn holds a receiver, so the channel closes when the last turn has ended.
     pub(crate) turns: watch::Sender<()>,
@@ -29,9 +33,10 @@ pub(crate) struct AgentServer {
 
 impl AgentServer {
     /// A server that keeps its conversations under `home`, and finds those already there.
-    pub(crate) fn open(home: &Path, parts: Parts) -> Result<Self> {
+    pub(crate) fn open(home: &Path, parts: Parts, build: Arc<Build>) -> Result<Self> {
         Ok(Self {
             parts: Arc::new(parts),
+            build,
             store: Arc::new(Store::open(home)?),
             turns: watch::Sender::new(()),
             stop: CancellationToken::new(),

@@ -1,4 +1,4 @@
-//! The nine tools. One starts a turn and one answers the gate; the others only read the journal.
+//! The tools. One starts a turn, one answers the gate and one deletes; the others only read.
 
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{
     AgentServer, approvals,
+    list::page_of,
     store::{Decision, Id},
     view::Page,
 };
@@ -30,7 +31,7 @@ impl AgentServer {
                 "Give the agent a message. This starts a turn and returns at once, with a cursor \
                  for events_wait. A new name starts a new conversation.",
             ),
-            reader::<Nothing>("conversations_list", "List the conversations, each with its state."),
+            reader::<List>("conversations_list", "List the conversations, each with its state."),
             reader::<Get>(
                 "conversation_get",
                 "Get one conversation's state. It is idle, running, or waiting for a permission. \
@@ -40,10 +41,8 @@ impl AgentServer {
             reader::<Fetch>("attachments_fetch", "Fetch the images in one message."),
             reader::<Poll>("events_poll", "List what has happened since a cursor."),
             reader::<Wait>("events_wait", "Like events_poll, but wait until there is something."),
-            reader::<Nothing>(
-                "permissions_list_open",
-                "List the calls that wait for a permission.",
-            ),
+            reader::<Open>("permissions_list_open", "List the calls that wait for a permission."),
+            tool::<Get>("conversation_delete", "Erase an idle conversation, for good."),
         ];
         if self.parts.remote_approvals {
             tools.push(tool::<Respond>(
@@ -59,7 +58,11 @@ impl AgentServer {
         let store = &self.store;
         let answer = match name {
             "messages_send" => self.send(parse(name, input)?)?,
-            "conversations_list" => json!({"conversations": store.with(|all| all.summaries())?}),
+            "conversations_list" => {
+                let List { after, limit } = parse(name, input)?;
+                let all = store.with(|all| all.summaries())?;
+                page_of("conversations", all, |each| each.conversation.clone(), after, limit)?
+            }
             "conversation_get" => {
                 let Get { conversation } = parse(name, input)?;
                 json!(store.with(|all| all.summary(&conversation))?)
@@ -80,7 +83,16 @@ impl AgentServer {
                 store.with(|all| all.events(after.unwrap_or(0)))?.named("events")
             }
             "events_wait" => self.wait(parse(name, input)?).await?.named("events"),
-            "permissions_list_open" => json!({"requests": store.with(|all| all.open_requests())?}),
+            "permissions_list_open" => {
+                let Open { after } = parse(name, input)?;
+                let all = store.with(|all| all.open_requests())?;
+                page_of("requests", all, |each| each.id, after, None)?
+            }
+            "conversation_delete" => {
+                let Get { conversation } = parse(name, input)?;
+                let cursor = store.with(|all| all.delete(&conversation))?;
+                json!({"conversation": conversation, "cursor": cursor})
+            }
             // Leaving a tool out of the list is not enough: a client can call any name it likes.
             "permissions_respond" if self.parts.remote_approvals => {
                 let Respond { request, decision } = parse(name, input)?;
@@ -131,8 +143,22 @@ fn reader<Arguments: JsonSchema>(name: &'static str, description: &'static str) 
     tool::<Arguments>(name, description).with_annotations(ToolAnnotations::new().read_only(true))
 }
 
+// A call of either list needs no arguments, and is not refused for one that is unknown.
 #[derive(Deserialize, JsonSchema)]
-struct Nothing {}
+struct List {
+    /// The cursor from the page before; the beginning if not given
+    #[serde(alias = "cursor")]
+    after: Option<String>,
+    /// The most conversations to return
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Open {
+    /// The cursor from the page before; the beginning if not given
+    #[serde(alias = "cursor")]
+    after: Option<Id>,
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -4,40 +4,63 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use models::{Message, Model};
-use s01_loop::Agent;
-use s02_tools::{Batch, Dispatch};
-use s07_permissions::{Gate, Policy};
+use models::Model;
+use s01_loop::{Agent, Conversation};
+use s02_tools::Dispatch;
+use s07_permissions::{Approver, Policy};
 use terminal::Interrupted;
 
 use crate::{
     AgentServer,
     approvals::Caller,
     recorded::Recorded,
-    store::{Ending, Id},
+    store::{Ending, Id, Store},
 };
 
 /// What the served agent is made of. Every conversation shares these.
-pub(crate) struct Parts {
+#[non_exhaustive]
+pub struct Parts {
     /// The model.
-    pub(crate) model: Arc<dyn Model>,
+    pub model: Arc<dyn Model>,
     /// The tools, with no gate yet: each turn puts its own in front of them.
-    pub(crate) tools: Arc<dyn Dispatch>,
+    pub tools: Arc<dyn Dispatch>,
     /// The user's rules. No caller can change them.
-    pub(crate) policy: Policy,
+    pub policy: Policy,
+    /// How many times the model may reply to one message.
+    pub max_turns: usize,
     /// Whether a caller may answer the gate. If not, "ask" is a refusal.
     pub(crate) remote_approvals: bool,
-    /// How many times the model may reply to one message.
-    pub(crate) max_turns: usize,
 }
+
+/// One turn of one conversation.
+pub struct Turn<'a> {
+    store: &'a Arc<Store>,
+    conversation: &'a str,
+    remote_approvals: bool,
+}
+
+impl Turn<'_> {
+    /// A model or a toolbox, with all that it returns written to this conversation.
+    pub fn recorded<T>(&self, inner: T) -> Recorded<T> {
+        Recorded::new(inner, self.store, self.conversation)
+    }
+
+    /// Whom this turn's gate asks.
+    pub fn caller(&self) -> impl Approver + use<> {
+        Caller::new(self.store, self.conversation, self.remote_approvals)
+    }
+}
+
+/// Puts together the agent for a turn.
+pub(crate) type Build = dyn Fn(&Parts, &Turn) -> Agent + Send + Sync;
 
 impl AgentServer {
     /// Returns as soon as the message is on the disk.
     pub(crate) fn start_turn(&self, name: String, text: String) -> Result<Id> {
-        let (id, alive) = self.store.with(|all| all.begin_turn(&name, text))?;
+        let (id, alive) = self.store.with(|all| all.begin_turn(&name, text.clone()))?;
         let (server, under_way) = (self.clone(), self.turns.subscribe());
         tokio::spawn(async move {
-            let ending = match server.run_turn(&name).await {
+            let ending = match terminal::as_agent(&name, server.run_turn(&name, &text)).await {
                 Ok(_) => Ending::Done,
                 Err(error) if error.is::<Interrupted>() => Ending::Interrupted,
                 Err(error) => Ending::Failed { error: terminal::mask(&format!("{error:#}")) },
@@ -50,21 +73,12 @@ impl AgentServer {
         Ok(id)
     }
 
-    async fn run_turn(&self, name: &str) -> Result<String> {
-        let Parts { model, tools, policy, remote_approvals, max_turns } = &*self.parts;
-        let mut history = self.store.with(|all| all.history(name))?;
-        if let Some(Message::User(prompt)) = history.last() {
-            terminal::report(terminal::Event::Prompt(prompt));
-        }
+    async fn run_turn(&self, name: &str, prompt: &str) -> Result<String> {
+        let remote_approvals = self.parts.remote_approvals;
+        let turn = Turn { store: &self.store, conversation: name, remote_approvals };
+        let agent = (self.build)(&self.parts, &turn);
 
-        // A gate asks one question at a time. With one gate for all, a question that nobody
-        // answers would hold up every other conversation.
-        let caller = Caller::new(&self.store, name, *remote_approvals);
-        let gate = Gate::new(policy.clone(), tools.clone(), caller);
-
-        let model = Recorded::new(model.clone(), &self.store, name);
-        let toolbox = Recorded::new(Batch::new(gate), &self.store, name);
-        let agent = Agent::new(Box::new(model), toolbox).max_turns(*max_turns);
-        agent.run(&mut history, &self.stop.child_token()).await
+        let mut conversation = Conversation::resume(self.store.with(|all| all.history(name))?);
+        conversation.take_turn(&agent, prompt, &self.stop.child_token()).await
     }
 }

@@ -10,11 +10,11 @@ use crate::store::{Conversations, Decision, Ending, Entry, Event, Id, Request, S
 
 /// The caller's host caps what a tool returns, as ours does. A page stays well under such a cap,
 /// unless one item alone is larger: an item is never cut.
-const PAGE_BYTES: usize = 20_000;
+pub(crate) const PAGE_BYTES: usize = 20_000;
 
 #[derive(Serialize)]
 pub(crate) struct Summary {
-    conversation: String,
+    pub(crate) conversation: String,
     state: State,
     messages: usize,
     last_turn: Option<Ending>,
@@ -22,7 +22,7 @@ pub(crate) struct Summary {
 
 #[derive(Serialize)]
 pub(crate) struct Item {
-    id: Id,
+    pub(crate) id: Id,
     conversation: String,
     #[serde(flatten)]
     kind: Kind,
@@ -48,6 +48,7 @@ enum Kind {
         decision: Decision,
     },
     TurnEnded(Ending),
+    ConversationDeleted,
 }
 
 #[derive(Serialize)]
@@ -148,6 +149,7 @@ impl Conversations {
             Event::Asked(request) => Kind::PermissionRequested(request),
             Event::Answered { request, decision } => Kind::PermissionAnswered { request, decision },
             Event::Ended(ending) => Kind::TurnEnded(ending),
+            Event::Deleted => Kind::ConversationDeleted,
         };
         Ok(Some(Item { id, conversation, kind }))
     }

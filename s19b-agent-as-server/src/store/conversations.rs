@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use disk::Lock;
-use models::Message;
+use models::{Message, Output, ToolCall};
 use serde::Serialize;
 
 use super::{
@@ -24,11 +24,12 @@ const MAX_OPEN_TURNS: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Conversation {
+    lines: Vec<Id>,
     pub(crate) messages: Vec<Id>,
     pub(crate) last_ending: Option<Ending>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum State {
     Idle,
@@ -42,11 +43,14 @@ struct OpenTurn {
     began: Id,
     /// What it has asked at the gate, and the answers so far.
     requests: BTreeMap<Id, Option<Decision>>,
+    /// Nobody runs it any more, but its end could not be written.
+    dead: bool,
 }
 
 impl OpenTurn {
     fn unanswered(&self) -> impl Iterator<Item = Id> {
-        self.requests.iter().filter(|(_, decision)| decision.is_none()).map(|(&id, _)| id)
+        let waiting = self.requests.iter().filter(|(_, decision)| decision.is_none() && !self.dead);
+        waiting.map(|(&id, _)| id)
     }
 }
 
@@ -59,10 +63,12 @@ struct Index {
 impl Index {
     fn apply(&mut self, id: Id, Entry { conversation: name, event, .. }: Entry) {
         let conversation = self.all.entry(name.clone()).or_default();
+        conversation.lines.push(id);
         match (event, self.open.get_mut(&name)) {
             (Event::Message(Message::User(_)), _) => {
                 conversation.messages.push(id);
-                self.open.insert(name, OpenTurn { began: id, requests: BTreeMap::new() });
+                self.open
+                    .insert(name, OpenTurn { began: id, requests: BTreeMap::new(), dead: false });
             }
             (Event::Message(_), Some(_)) => conversation.messages.push(id),
             (Event::Asked(_), Some(turn)) => drop(turn.requests.insert(id, None)),
@@ -73,9 +79,22 @@ impl Index {
                 conversation.last_ending = Some(ending);
                 self.open.remove(&name);
             }
+            (Event::Deleted, _) => {
+                self.all.remove(&name);
+                self.open.remove(&name);
+            }
             // The line that began this turn is damaged, and the rest makes no sense without it.
             (_, None) => {}
         }
+    }
+
+    /// Shows a turn as ended though the journal does not say so yet. False if it did already.
+    fn mark_dead(&mut self, name: &str) -> bool {
+        let Some((turn, conversation)) = self.open.get_mut(name).zip(self.all.get_mut(name)) else {
+            return false;
+        };
+        conversation.last_ending = Some(Ending::Interrupted);
+        !std::mem::replace(&mut turn.dead, true)
     }
 }
 
@@ -104,7 +123,7 @@ impl Conversations {
     }
 
     pub(crate) fn state(&self, name: &str) -> State {
-        match self.index.open.get(name) {
+        match self.index.open.get(name).filter(|turn| !turn.dead) {
             None => State::Idle,
             Some(turn) if turn.unanswered().next().is_some() => State::Waiting,
             Some(_) => State::Running,
@@ -122,18 +141,25 @@ impl Conversations {
     }
 
     pub(crate) fn record(&mut self, name: &str, event: Event) -> Result<Id> {
-        self.journal.append(name, event)?;
+        let written = self.journal.append(name, event);
+        // A write that failed may have left part of a line.
         self.journal.read_new(|id, entry| self.index.apply(id, entry))?;
-        Ok(self.journal.last())
+        written.map(|()| self.journal.last())
     }
 
+    /// What the model is sent again: every prompt that got a reply, and what came of it.
     pub(crate) fn history(&self, name: &str) -> Result<Vec<Message>> {
+        let is_prompt = |message: &Message| matches!(message, Message::User(_));
         let mut history = Vec::new();
         for &id in &self.get(name)?.messages {
-            if let Some(Entry { event: Event::Message(message), .. }) = self.journal.read(id)? {
+            if let Some(Event::Message(message)) = self.event(id)? {
+                if is_prompt(&message) {
+                    history.pop_if(|last| is_prompt(last));
+                }
                 history.push(message);
             }
         }
+        history.pop_if(|last| is_prompt(last));
         // Whole turns need no mending, but a line may have been damaged since.
         models::repair(&mut history);
         Ok(history)
@@ -142,7 +168,7 @@ impl Conversations {
     /// Records the user's message. Whoever runs the turn holds the lock, as a sign of life.
     pub(crate) fn begin_turn(&mut self, name: &str, text: String) -> Result<(Id, Lock)> {
         ensure!(
-            !self.index.open.contains_key(name),
+            self.state(name) == State::Idle,
             "{name:?} is in the middle of a turn, so this message was not taken; \
              use events_wait until the turn has ended, then send it again"
         );
@@ -158,16 +184,30 @@ impl Conversations {
     pub(crate) fn end_turn(&mut self, name: &str, ending: Ending) -> Result<()> {
         let began = self.index.open.get(name).context("this turn has ended already")?.began;
         let last = self.get(name)?.messages.last().copied().unwrap_or(began);
-        if let Some(Entry { event: Event::Message(last), .. }) = self.journal.read(last)? {
-            let mut tail = vec![last];
-            models::repair(&mut tail);
-            for results in tail.into_iter().skip(1) {
-                self.record(name, Event::Message(results))?;
-            }
+        if let Some(Event::Message(Message::Assistant(reply))) = self.event(last)?
+            && !reply.calls.is_empty()
+        {
+            let answer = |call: &ToolCall| Ok(call.answer(self.fate(name, last, call)?));
+            let results = reply.calls.iter().map(answer).collect::<Result<_>>()?;
+            self.record(name, Event::Message(Message::Results(results)))?;
         }
         self.record(name, Event::Ended(ending))?;
         fs::remove_file(self.sign_of_life(began)).ok();
         Ok(())
+    }
+
+    /// A call that was left may have run, unless the gate asked about it and never got a yes.
+    fn fate(&self, name: &str, reply: Id, call: &ToolCall) -> Result<Output> {
+        let mut answers = Vec::new();
+        for (&id, &answer) in self.index.open[name].requests.range(reply..) {
+            if let Some(Event::Asked(asked)) = self.event(id)?
+                && (&asked.tool, &asked.arguments) == (&call.name, &call.arguments)
+            {
+                answers.push(answer);
+            }
+        }
+        let may_have_run = answers.is_empty() || answers.contains(&Some(Decision::Allow));
+        Ok(if may_have_run { Output::cancelled() } else { Output::not_run() })
     }
 
     /// Learns what other processes have written, and ends the turns of those that died.
@@ -175,11 +215,34 @@ impl Conversations {
         self.journal.read_new(|id, entry| self.index.apply(id, entry))?;
         let mut abandoned = Vec::new();
         for (name, turn) in &self.index.open {
-            if Lock::try_take(&self.sign_of_life(turn.began))?.is_some() {
+            let sign = self.sign_of_life(turn.began);
+            if !sign.exists() || Lock::try_take(&sign)?.is_some() {
                 abandoned.push(name.clone());
             }
         }
-        abandoned.iter().try_for_each(|name| self.end_turn(name, Ending::Interrupted))
+        for name in abandoned {
+            // On a full disk, reading goes on, and the next look tries again.
+            if let Err(error) = self.end_turn(&name, Ending::Interrupted)
+                && self.index.mark_dead(&name)
+            {
+                terminal::warn(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// The last line is for the other processes, whose indexes still hold the conversation.
+    pub(crate) fn delete(&mut self, name: &str) -> Result<Id> {
+        ensure!(
+            self.state(name) == State::Idle,
+            "{name:?} is in the middle of a turn; delete it once the turn has ended"
+        );
+        self.journal.erase(&self.get(name)?.lines)?;
+        self.record(name, Event::Deleted)
+    }
+
+    fn event(&self, id: Id) -> Result<Option<Event>> {
+        Ok(self.journal.read(id)?.map(|entry| entry.event))
     }
 
     fn sign_of_life(&self, turn: Id) -> PathBuf {

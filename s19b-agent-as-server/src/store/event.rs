@@ -18,6 +18,8 @@ pub(crate) enum Event {
     Answered { request: Id, decision: Decision },
     /// The turn is over, and the conversation can take another.
     Ended(Ending),
+    /// The conversation's lines have been erased, and its name is free.
+    Deleted,
 }
 
 /// The gate's question, with all that is needed to answer it.

@@ -1,7 +1,8 @@
-//! The journal: one file, one event a line, and nothing in it is ever changed.
+//! The journal: one file, one event a line. Lines are added or erased, and never moved.
 //!
 //! A crash can therefore damage only the line that was being written, which nobody has been told
 //! about. The caller holds a lock around each use, since other processes append too.
+//! Reading writes nothing, so it works on a disk that is full or read-only.
 
 use std::{
     fs::{self, File},
@@ -30,6 +31,8 @@ pub(crate) struct Journal {
     file: File,
     /// Line `id` is the bytes from `ends[id - 1]` to `ends[id]`. The events stay on disk.
     ends: Vec<u64>,
+    /// The last line has no line break: its writer died, or the disk was full.
+    torn: bool,
 }
 
 impl Journal {
@@ -39,8 +42,8 @@ impl Journal {
             disk::write_private(&path, b"").with_context(failed)?;
         }
         ensure!(path.is_file(), "{}: it is not a file", failed());
-        let file = File::options().read(true).append(true).open(&path).with_context(failed)?;
-        Ok(Self { path, file, ends: vec![0] })
+        let file = File::open(&path).with_context(failed)?;
+        Ok(Self { path, file, ends: vec![0], torn: false })
     }
 
     /// The id of the last line that has been read.
@@ -55,8 +58,25 @@ impl Journal {
         let line = serde_json::to_string(&entry)? + "\n";
         // JSON can be nested too deeply to be read again.
         serde_json::from_str::<Entry>(&line).with_context(failed)?;
-        self.file.write_all(line.as_bytes()).with_context(failed)?;
-        self.file.sync_data().with_context(failed)
+        // Close a torn line first, or this event would be glued to it.
+        let line = if self.torn { format!("\n{line}") } else { line };
+        let mut file = File::options().append(true).open(&self.path).with_context(failed)?;
+        file.write_all(line.as_bytes()).and_then(|()| file.sync_data()).with_context(failed)
+    }
+
+    /// Overwrites lines with spaces. Every other line keeps its number, so every cursor holds.
+    pub(crate) fn erase(&self, ids: &[Id]) -> Result<()> {
+        let failed = || format!("cannot write to {}", self.path.display());
+        let mut file = File::options().write(true).open(&self.path).with_context(failed)?;
+        // From the end, so that a crash leaves a shorter conversation, and not a senseless one.
+        for &id in ids.iter().rev() {
+            let (start, end) = (self.ends[id - 1], self.ends[id]);
+            let length = end - start - u64::from(!(self.torn && id == self.last()));
+            file.seek(SeekFrom::Start(start))
+                .and_then(|_| file.write_all(&vec![b' '; length as usize]))
+                .with_context(failed)?;
+        }
+        file.sync_data().with_context(failed)
     }
 
     /// Hands over each line that was added since the last time, by any process.
@@ -68,20 +88,23 @@ impl Journal {
 
         let mut reader = BufReader::new(&self.file);
         reader.seek(SeekFrom::Start(end))?;
+        if self.torn && end < length {
+            end += reader.skip_until(b'\n').with_context(|| format!("cannot read {path}"))? as u64;
+            self.ends.pop();
+            self.ends.push(end);
+            self.torn = false;
+        }
         let mut damaged = Vec::new();
         while end < length {
             let (id, mut line) = (self.ends.len(), Vec::new());
             reader.read_until(b'\n', &mut line).with_context(|| format!("cannot read {path}"))?;
             let entry = parse(&line).with_context(|| format!("{path}:{id}"))?;
-            if !line.ends_with(b"\n") {
-                // Its writer died. Close the line, or the next event would be glued to it.
-                (&self.file).write_all(b"\n").with_context(|| format!("cannot mend {path}"))?;
-                line.push(b'\n');
-            }
+            self.torn = !line.ends_with(b"\n");
             end += line.len() as u64;
             self.ends.push(end);
             match entry {
                 Some(entry) => each(id, entry),
+                None if line.trim_ascii().is_empty() => {}
                 None => damaged.push(id),
             }
         }
@@ -92,7 +115,7 @@ impl Journal {
         Ok(())
     }
 
-    /// `None` if that line is damaged.
+    /// `None` if that line is damaged or erased.
     pub(crate) fn read(&self, id: Id) -> Result<Option<Entry>> {
         let (start, end) = (self.ends[id - 1], self.ends[id]);
         let (mut file, mut line) = (&self.file, Vec::new());

@@ -18,7 +18,7 @@ fn the_payoff_drives_every_host_with_every_server() {
 }
 
 #[test]
-fn every_vendor_takes_the_nine_tools_as_they_are() {
+fn every_vendor_takes_the_tools_as_they_are() {
     let program = copier();
     let listed = Caller::start(&program, &["--remote-approvals"]).request("tools/list", json!({}));
     let mut signatures = String::new();

@@ -4,7 +4,7 @@ use std::{
     fs,
     io::{BufRead, BufReader, Write},
     path::PathBuf,
-    process::{Child, ChildStdout, Stdio},
+    process::{Child, ChildStdout, Command, Stdio},
 };
 
 use models::{Message, Request, Vendor};
@@ -41,7 +41,22 @@ pub(crate) struct Caller {
 impl Caller {
     pub(crate) fn start(program: &Program, flags: &[&str]) -> Self {
         let args = [&["serve", "agent", "--model", "script:script.json"], flags].concat();
-        let mut server = program.command(&args).stderr(Stdio::null()).spawn().unwrap();
+        Self::of(program.command(&args).stderr(Stdio::null()))
+    }
+
+    /// A server whose files cannot grow past `blocks` of 512 bytes, as on a disk that fills up.
+    #[cfg(unix)]
+    pub(crate) fn on_a_full_disk(program: &Program, blocks: usize) -> Self {
+        let line =
+            r#"trap '' XFSZ; ulimit -f $1; exec "$0" serve agent --model script:script.json"#;
+        let mut command = Command::new("sh");
+        command.args(["-c", line, BINARY, &blocks.to_string()]);
+        command.current_dir(program.workspace()).env("AGENT_HOME", program.home());
+        Self::of(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))
+    }
+
+    pub(crate) fn of(command: &mut Command) -> Self {
+        let mut server = command.spawn().unwrap();
         let stdout = BufReader::new(server.stdout.take().unwrap());
         Self { server, stdout, modern: true, last_id: 0 }
     }
@@ -156,10 +171,16 @@ impl Caller {
         self.server.wait().unwrap().code()
     }
 
-    fn every_page(&mut self, tool: &str, mut arguments: Value, items: &str) -> Vec<Value> {
+    pub(crate) fn every_page(
+        &mut self,
+        tool: &str,
+        mut arguments: Value,
+        items: &str,
+    ) -> Vec<Value> {
         let mut all = Vec::new();
         loop {
             let page = self.call(tool, arguments.clone());
+            assert!(page["more"].is_boolean(), "{tool} gives no pages");
             all.extend(page[items].as_array().unwrap().iter().cloned());
             if page["more"] == false {
                 return all;

@@ -179,3 +179,101 @@ fn a_bad_call_is_told_what_is_wrong_and_changes_nothing() {
     insta::assert_snapshot!("bad_calls", errors);
     assert_eq!(caller.events(), before);
 }
+
+#[test]
+fn a_prompt_that_got_no_reply_can_be_read_but_is_not_sent_again() {
+    let program = scripted(json!([{"say": "Hello."}]));
+    let mut caller = Caller::start(&program, &[]);
+    caller.send_and_pause("a", "Hello.");
+    assert_eq!(caller.send_and_pause("a", "Past the end of the script.")["outcome"], "failed");
+    drop(caller);
+
+    let turns = json!({"turns": [{"say": "Hello."}, {"say": "Yes."}, {"say": "Bye."}]});
+    let program = program.file("script.json", turns.to_string());
+    let mut caller = Caller::start(&program, &["--trace", "run.html"]);
+    caller.send_and_pause("a", "Still there?");
+    caller.send_and_pause("a", "Bye.");
+    let prompts = caller.events().into_iter().filter(|event| event["type"] == "user");
+    assert_eq!(prompts.map(|event| event["id"].clone()).collect::<Vec<_>>(), [1, 4, 6, 9]);
+    caller.hang_up();
+    let sent = fs::read_to_string(program.workspace().join("run.html")).unwrap();
+    assert!(sent.contains("Still there?") && !sent.contains("Past the end"));
+}
+
+#[test]
+fn the_transcript_names_the_conversation_of_each_call() {
+    let program = copier();
+    let log = program.home().join("stderr");
+    let args = ["serve", "agent", "--model", "script:script.json", "--wire", "--remote-approvals"];
+    let mut caller = Caller::of(program.command(&args).stderr(fs::File::create(&log).unwrap()));
+    let (first, second) =
+        (caller.send_and_pause("a", "Copy."), caller.send_and_pause("b", "Copy."));
+    caller.respond_and_pause(&first, "deny");
+    caller.respond_and_pause(&second, "allow");
+    let shown = fs::read_to_string(log).unwrap();
+    for row in ["host │ [a] write_file: denied", "host │ [b] write_file: ok"] {
+        assert_eq!(shown.matches(row).count(), 1, "{shown}");
+    }
+}
+
+#[test]
+fn seven_hundred_conversations_come_in_pages_that_no_host_would_cut() {
+    let program = copier();
+    let names: Vec<_> = (0..700).map(|number| format!("task {number:03}")).collect();
+    let mut lines = String::new();
+    for name in &names {
+        for event in [json!({"message": {"user": "Hi."}}), json!({"ended": {"outcome": "done"}})] {
+            lines += &format!("{}\n", json!({"version": 1, "conversation": name, "event": event}));
+        }
+    }
+    disk::write_private(&journal(&program), lines.as_bytes()).unwrap();
+
+    let mut caller = Caller::start(&program, &[]);
+    let first = caller.call("conversations_list", json!({}));
+    assert!(first.to_string().len() < s01_loop::OUTPUT_LIMIT, "our own host would cut this");
+    let all = caller.every_page("conversations_list", json!({}), "conversations");
+    assert_eq!(all.iter().map(|each| each["conversation"].clone()).collect::<Vec<_>>(), names);
+
+    caller.call("conversation_delete", json!({"conversation": "task 001"}));
+    let page = caller.call("conversations_list", json!({"after": "task 001", "limit": 1}));
+    assert_eq!((&page["cursor"], &page["more"]), (&json!("task 002"), &json!(true)));
+}
+
+#[test]
+fn open_requests_come_in_pages_too() {
+    let write = calls("write_file", json!({"path": "a", "content": "x".repeat(9000)}));
+    let program = scripted(json!([write]));
+    let mut caller = Caller::start(&program, &["--remote-approvals"]);
+    let asked = ["d", "c", "b", "a"].map(|name| caller.send_and_pause(name, "Write."));
+    assert_eq!(caller.call("permissions_list_open", json!({}))["more"], true);
+    assert_eq!(caller.every_page("permissions_list_open", json!({}), "requests"), asked);
+}
+
+#[test]
+fn a_deleted_conversation_leaves_no_text_and_moves_no_cursor() {
+    let program = copier();
+    let mut caller = Caller::start(&program, &["--remote-approvals"]);
+    let mut other = Caller::start(&program, &[]);
+    let request = caller.send_and_pause("a", "Something private.");
+    other.send_and_pause("b", "Copy it.");
+    let delete = json!({"conversation": "a"});
+    let refused = other.try_call("conversation_delete", delete.clone());
+    assert!(refused.unwrap_err().contains("in the middle of a turn"));
+    caller.respond_and_pause(&request, "deny");
+
+    let mut kept = other.events();
+    kept.retain(|event| event["conversation"] == "b");
+    let id = caller.call("conversation_delete", delete.clone())["cursor"].take();
+    kept.push(json!({"id": id, "conversation": "a", "type": "conversation_deleted"}));
+    assert!(!fs::read_to_string(journal(&program)).unwrap().contains("private"));
+    for reader in [&mut caller, &mut other, &mut Caller::start(&program, &[])] {
+        assert_eq!(reader.events(), kept);
+        let gone = reader.try_call("conversation_delete", delete.clone());
+        assert!(gone.unwrap_err().contains("there is no conversation"));
+    }
+    let ran = program.run(&["serve", "agent", "--model", "script:script.json"]);
+    assert!(ran.code == 0 && !ran.stderr.contains("damaged"), "{ran}");
+
+    other.send_and_pause("a", "Afresh.");
+    assert_eq!(caller.messages("a")[0]["text"], "Afresh.");
+}

@@ -76,6 +76,46 @@ fn a_journal_that_was_cut_anywhere_keeps_its_whole_lines_and_goes_on() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn on_a_full_disk_all_that_was_written_can_be_read() {
+    let program = copier();
+    let whole = whole_journal(&program);
+    let events = Caller::start(&program, &[]).events();
+    let lines: Vec<_> = whole.split_inclusive(|&byte| byte == b'\n').collect();
+
+    // The turn was waiting at the gate, and the line with its answer is torn.
+    let left = [&lines[..5].concat(), &lines[5][..20]].concat();
+    fs::write(journal(&program), &left).unwrap();
+    let mut full = Caller::on_a_full_disk(&program, 0);
+    assert_eq!(full.events(), events[..5]);
+    assert_eq!(
+        full.call("conversations_list", json!({}))["conversations"],
+        json!([{"conversation": "a", "state": "idle", "messages": 4, "last_turn": {"outcome": "interrupted"}}])
+    );
+    assert_eq!(full.call("permissions_list_open", json!({}))["requests"], json!([]));
+    let refused = full.try_call("messages_send", json!({"conversation": "a", "text": "Hello."}));
+    assert!(refused.unwrap_err().contains("cannot write to"));
+    assert_eq!(fs::read(journal(&program)).unwrap(), left);
+
+    // Once there is room, both count the lines alike.
+    let mut roomy = Caller::start(&program, &[]);
+    assert_eq!(roomy.send_and_pause("a", "Go on.")["outcome"], "done");
+    assert_eq!(full.events(), roomy.events());
+    assert_every_vendor_accepts(&program, "a");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_message_that_fills_the_disk_is_refused_and_the_rest_can_be_read() {
+    let program = scripted(json!([{"say": "Hello."}]));
+    let mut caller = Caller::on_a_full_disk(&program, 8);
+    caller.send_and_pause("a", "Hello.");
+    let long = json!({"conversation": "b", "text": "x".repeat(10_000)});
+    assert!(caller.try_call("messages_send", long).unwrap_err().contains("cannot write to"));
+    assert_eq!(caller.events().len(), 3);
+}
+
 #[test]
 fn a_damaged_line_costs_only_itself() {
     let program = copier();
@@ -104,6 +144,8 @@ fn a_call_that_was_waiting_when_its_server_died_is_answered_and_never_run() {
 
     assert_eq!(survivor.pause(&request["id"])["outcome"], "interrupted");
     assert_eq!(survivor.messages("a")[4]["results"][0]["status"], "cancelled");
+    let told = survivor.messages("a")[4]["results"][0]["text"].to_string();
+    assert!(told.contains("It did not run"), "{told}");
     let late = json!({"request": request["id"], "decision": "allow"});
     assert!(survivor.try_call("permissions_respond", late).is_err());
     assert!(!program.workspace().join("RELEASE.txt").exists());
