@@ -131,3 +131,22 @@ fn a_step_draws_no_more_at_the_end_of_a_long_run_than_near_its_start() {
     });
     assert_eq!(seen, expected);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_step_shows_its_agent_a_servers_lines_or_an_exhibit() {
+    let seen = in_the_page(
+        &["two-agents", "bob"],
+        r##"press("End"), press("k");
+        return [read("[aria-current] .label"), read("#history .message p"), all("#history .new").length];"##,
+    );
+    assert_eq!(seen, json!(["bob Done.", "From Bob.", 0]));
+
+    let seen = in_the_page(
+        &["server-log", "2"],
+        r##"const step = () => ["h2", "h3", "pre"].map((part) => read(`#detail ${part}`));
+        return [step(), (press("End"), step())];"##,
+    );
+    let stderr = ["1. server noisy", "stderr", "starting\nstarting"];
+    assert_eq!(seen, json!([stderr, ["5. host", "a result", r#"{"n": "seven"}"#]]));
+}
