@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -19,31 +19,27 @@ struct Cli {
 
 #[derive(clap::Args)]
 struct Which {
-    /// An exercise's name or number [default: your next one]
+    /// An exercise's name or number, or a chapter or elective [default: your next exercise]
     exercise: Option<String>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Make your own workspace, with the exercises unsolved
-    Init {
-        /// A new or empty folder
-        dir: PathBuf,
-        /// Start at this chapter; the ones before it come solved
-        #[arg(long, value_name = "CHAPTER")]
-        from: Option<String>,
-        /// Every exercise comes solved: the teacher's key
-        #[arg(long, conflicts_with = "from")]
-        solved: bool,
-    },
+    Init(learner::InitFlags),
     /// Download and build everything now, so that class needs no network and no waiting
-    Prepare,
+    Prepare {
+        /// Exercises, chapters or electives [default: the chapters]
+        #[arg(value_delimiter = ',')]
+        exercises: Vec<String>,
+    },
     /// Run an exercise's checkpoint on your code
     Check {
-        #[command(flatten)]
-        which: Which,
-        /// Every exercise, as `grade` would judge it
-        #[arg(long, conflicts_with = "exercise")]
+        /// Exercises, chapters or electives [default: your next exercise]
+        #[arg(value_delimiter = ',')]
+        exercises: Vec<String>,
+        /// Every exercise of the chapters, as `grade` would judge it
+        #[arg(long, conflicts_with = "exercises")]
         all: bool,
     },
     /// Check whenever you save, and move on when you pass
@@ -64,6 +60,9 @@ enum Command {
     Reset(Which),
     /// List the exercises
     List {
+        /// Exercises, chapters or electives [default: the chapters]
+        #[arg(value_delimiter = ',')]
+        exercises: Vec<String>,
         /// An array with one object for each exercise
         #[arg(long)]
         json: bool,
@@ -104,13 +103,10 @@ fn run(root: &Path, command: Option<Command>) -> Result<bool> {
     match command {
         None if learner::is_workspace(root) => learner::status(&workspace()?)?,
         None => learner::welcome(root)?,
-        Some(Command::Init { dir, from, solved }) => {
-            learner::init(root, &dir, from.as_deref(), solved)?
-        }
-        Some(Command::Prepare) => learner::prepare(root)?,
-        Some(Command::Check { all: true, .. }) => return learner::check_all(&mut workspace()?),
-        Some(Command::Check { which, .. }) => {
-            return learner::check(&mut workspace()?, which.exercise);
+        Some(Command::Init(flags)) => learner::init(root, &flags)?,
+        Some(Command::Prepare { exercises }) => learner::prepare(root, &exercises)?,
+        Some(Command::Check { exercises, all }) => {
+            return learner::check(&mut workspace()?, &exercises, all);
         }
         Some(Command::Watch(which)) => learner::watch(&mut workspace()?, which.exercise)?,
         Some(Command::Hint(which)) => learner::hint(&mut workspace()?, which.exercise)?,
@@ -119,7 +115,7 @@ fn run(root: &Path, command: Option<Command>) -> Result<bool> {
         }
         Some(Command::Skip(which)) => learner::skip(&mut workspace()?, which.exercise)?,
         Some(Command::Reset(which)) => learner::reset(&mut workspace()?, which.exercise)?,
-        Some(Command::List { json }) => teacher::list::run(root, json)?,
+        Some(Command::List { exercises, json }) => teacher::list::run(root, &exercises, json)?,
         Some(Command::Grade(flags)) => teacher::grade::run(root, &flags)?,
         Some(Command::Verify { exercises }) => return teacher::verify::run(root, &exercises),
         Some(Command::Measure(what)) => teacher::measure::run(root, &what)?,

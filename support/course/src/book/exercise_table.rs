@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::exercise::Course;
-use crate::tree;
 
 pub(super) fn table(root: &Path, page: &str, chapter: &str) -> Result<String> {
-    ensure!(
-        tree::chapters(root)?.iter().any(|known| known == chapter),
-        "there is no chapter {chapter}"
-    );
+    let folder = [chapter.to_owned(), format!("electives/{chapter}")]
+        .into_iter()
+        .find(|folder| root.join(folder).join("Cargo.toml").is_file())
+        .with_context(|| format!("there is no chapter {chapter}"))?;
     let course = Course::load(root)?;
     let up = "../".repeat(page.matches('/').count());
     let mut rows = String::new();
@@ -22,15 +21,14 @@ pub(super) fn table(root: &Path, page: &str, chapter: &str) -> Result<String> {
     }
     let checkpoint = format!(
         "The chapter's checkpoint is `cargo test -p {chapter}`. Its snapshots, in \
-         [{chapter}/tests]({up}{chapter}/tests), read as transcripts.\n"
+         [{folder}/tests]({up}{folder}/tests), read as transcripts.\n"
     );
     if rows.is_empty() {
         return Ok(checkpoint);
     }
     Ok(format!(
         "| | Exercise | Kind | Goal | Minutes |\n|--:|---|---|---|--:|\n{rows}\n\
-         To start here, run `cargo course init ../my-agent --from {chapter}`, and then \
-         `cargo course watch` in that folder.\n\n{checkpoint}\
-         They hold the course's exact wording, so for your own answers go by `cargo course check`.\n"
+         In your workspace, run `cargo course watch {chapter}`. If you have none yet, \
+         `cargo course init ../my-agent --from {chapter}` makes one that starts here.\n\n{checkpoint}"
     ))
 }

@@ -4,6 +4,7 @@
 //! - `given_tests` derives the tests that go with it.
 //! - `answer` cuts one exercise's code out of a learner's files, with `helpers` and `layout`.
 //! - `moved` fits an answer that was written for an earlier release.
+//! - `select` says which exercises a name stands for.
 //! - `splice` puts answers into the chapters.
 
 mod answer;
@@ -11,6 +12,7 @@ mod given_tests;
 mod helpers;
 mod layout;
 mod moved;
+mod select;
 mod splice;
 mod starter;
 
@@ -38,13 +40,16 @@ pub(crate) struct Course {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Exercise {
-    /// These three come from the file's place.
+    /// These four come from the file's place.
     #[serde(skip)]
     pub(crate) number: usize,
     #[serde(skip)]
     pub(crate) name: String,
     #[serde(skip)]
     pub(crate) chapter: String,
+    /// Whether `chapter` is a crate in `electives/`.
+    #[serde(skip)]
+    pub(crate) is_elective: bool,
     /// The folder beside the TOML file, which holds a starter that is not derived.
     #[serde(skip)]
     starter_folder: String,
@@ -106,7 +111,7 @@ impl Course {
     pub(crate) fn load(root: &Path) -> Result<Self> {
         let reference = root.join(REFERENCE);
         let files = tree::load(if reference.is_dir() { &reference } else { root })?;
-        let mut exercises: Vec<Exercise> = Vec::new();
+        let mut found = Vec::new();
         for (path, file) in &files {
             let place = path
                 .strip_prefix("exercises/")
@@ -114,9 +119,15 @@ impl Course {
             let Some((chapter, stem)) = place.filter(|(_, stem)| !stem.contains('/')) else {
                 continue;
             };
-            let exercise =
-                Exercise::parse(chapter, stem, file, &exercises).with_context(|| path.clone())?;
-            exercises.push(exercise);
+            let is_elective = files.contains_key(&format!("electives/{chapter}/Cargo.toml"));
+            found.push((is_elective, path, chapter, stem, file));
+        }
+        // Electives come last, so that a new one changes the number of no chapter's exercise.
+        found.sort_by_key(|(is_elective, ..)| *is_elective);
+        let mut exercises: Vec<Exercise> = Vec::new();
+        for (is_elective, path, chapter, stem, file) in found {
+            let exercise = Exercise::parse(chapter, is_elective, stem, file, &exercises);
+            exercises.push(exercise.with_context(|| path.clone())?);
         }
         Ok(Self { files, exercises })
     }
@@ -156,21 +167,33 @@ impl Course {
 }
 
 impl Exercise {
-    fn parse(chapter: &str, stem: &str, file: &File, earlier: &[Exercise]) -> Result<Self> {
+    fn parse(
+        chapter: &str,
+        is_elective: bool,
+        stem: &str,
+        file: &File,
+        earlier: &[Exercise],
+    ) -> Result<Self> {
         let mut exercise: Self = toml::from_str(file.text().trim_start_matches('\u{feff}'))?;
         let (_, name) = stem.split_once('-').context("name the file NN-name.toml")?;
         exercise.number = earlier.len() + 1;
         exercise.name = name.to_owned();
         exercise.chapter = chapter.to_owned();
+        exercise.is_elective = is_elective;
         exercise.starter_folder = format!("exercises/{chapter}/{stem}/");
         if exercise.checkpoint.folder.is_empty() {
-            exercise.checkpoint.folder = chapter.to_owned();
+            exercise.checkpoint.folder = exercise.folder();
         }
         ensure!(
             exercise.bug.is_some() == (exercise.kind == Kind::Find),
             "kind \"find\" and [bug] go together"
         );
         ensure!(exercise.hints.len() >= 2, "give at least two hints, the gentlest first");
+        ensure!(
+            name != chapter
+                && earlier.iter().all(|other| other.name != chapter && other.chapter != name),
+            "an exercise and an elective cannot have the same name"
+        );
         for other in earlier {
             ensure!(
                 other.name != exercise.name,

@@ -19,15 +19,19 @@ struct Case<'a> {
     key: String,
 }
 
-/// `class` holds each learner's answers, in the course's order. So does the result.
-pub(crate) fn judge_class(bench: &Bench, class: &[Vec<Answer>]) -> Result<Vec<Vec<Outcome>>> {
+/// `class` holds each learner's answers, in the order of `exercises`. So does the result.
+pub(crate) fn judge_class(
+    bench: &Bench,
+    exercises: &[&Exercise],
+    class: &[Vec<Answer>],
+) -> Result<Vec<Vec<Outcome>>> {
     let course = bench.course;
     let code = course.files.iter().filter(|(path, _)| !path.ends_with(".md"));
     let edition = tree::digest(code.flat_map(|(path, file)| [path.as_bytes(), &file.bytes]));
     let case = |(exercise, answer): (_, _)| Case::new(exercise, answer, &edition);
     let class: Vec<Vec<Case>> = class
         .iter()
-        .map(|answers| course.exercises.iter().zip(answers).map(case).collect())
+        .map(|answers| exercises.iter().copied().zip(answers).map(case).collect())
         .collect();
 
     let mut outcomes = HashMap::new();
@@ -35,7 +39,7 @@ pub(crate) fn judge_class(bench: &Bench, class: &[Vec<Answer>]) -> Result<Vec<Ve
         outcomes.extend(case.known(bench)?.map(|outcome| (&case.key, outcome)));
     }
     let folders: BTreeSet<&String> =
-        course.exercises.iter().map(|exercise| &exercise.checkpoint.folder).collect();
+        exercises.iter().map(|exercise| &exercise.checkpoint.folder).collect();
     for (turn, folder) in folders.iter().enumerate() {
         let mut is_proved = false;
         for (learner, cases) in class.iter().enumerate() {
@@ -44,7 +48,7 @@ pub(crate) fn judge_class(bench: &Bench, class: &[Vec<Answer>]) -> Result<Vec<Ve
             };
             let open: Vec<&Case> = cases.iter().filter(is_open).collect();
             if !open.is_empty() && !std::mem::replace(&mut is_proved, true) {
-                prove_the_machine(bench, folder)?;
+                prove_the_machine(bench, exercises, folder)?;
             }
             let passed = pass_together(bench, open.clone())?;
             for case in open {
@@ -87,10 +91,9 @@ impl<'a> Case<'a> {
 }
 
 /// A machine on which the solutions fail must not hand a class a row of zeros.
-fn prove_the_machine(bench: &Bench, folder: &str) -> Result<()> {
+fn prove_the_machine(bench: &Bench, exercises: &[&Exercise], folder: &str) -> Result<()> {
     let course = bench.course;
-    for exercise in course.exercises.iter().filter(|exercise| exercise.checkpoint.folder == folder)
-    {
+    for exercise in exercises.iter().filter(|exercise| exercise.checkpoint.folder == folder) {
         let verdict = judge(bench, exercise, &Answer::solution(course, exercise)?)?;
         ensure!(
             verdict.outcome == Outcome::Passed,

@@ -9,32 +9,48 @@ use crate::outline;
 use crate::screen::{self, BOLD, DIM, GREEN, PLAIN};
 
 pub(crate) fn status(workspace: &Workspace) -> Result<()> {
-    show::progress(workspace);
-    let Some(exercise) = workspace.choose(&workspace.course, None)? else {
-        show::the_end(workspace);
-        return Ok(());
-    };
-    show::task(workspace, exercise);
-    screen::show(
-        DIM,
-        "Then `cargo course check`, or keep `cargo course watch` running. Stuck? `cargo course hint`.",
-    );
+    status_of(workspace, &workspace.course.select(&[])?);
     Ok(())
 }
 
-pub(crate) fn check(workspace: &mut Workspace, name: Option<String>) -> Result<bool> {
+fn status_of(workspace: &Workspace, track: &[&Exercise]) {
+    show::progress(workspace, track);
+    let Some(exercise) = workspace.next(track) else { return show::the_end(workspace, track) };
+    show::task(workspace, exercise);
+    // With no name, these commands keep to the chapters.
+    let name = if exercise.is_elective { format!(" {}", exercise.name) } else { String::new() };
+    screen::show(
+        DIM,
+        format!(
+            "Then `cargo course check{name}`, or keep `cargo course watch{name}` running. Stuck? \
+             `cargo course hint{name}`."
+        ),
+    );
+}
+
+pub(crate) fn check(workspace: &mut Workspace, names: &[String], all: bool) -> Result<bool> {
     let course = workspace.course.clone();
-    let Some(exercise) = workspace.choose(&course, name.as_deref())? else {
-        return status(workspace).map(|()| true);
-    };
+    let chosen = course.select(names)?;
+    match names {
+        [] if !all => match workspace.next(&chosen) {
+            Some(exercise) => check_one(workspace, exercise, false),
+            None => status(workspace).map(|()| true),
+        },
+        [name] if course.find(name).is_ok() => check_one(workspace, chosen[0], true),
+        _ => check_many(workspace, &chosen),
+    }
+}
+
+fn check_one(workspace: &mut Workspace, exercise: &Exercise, was_named: bool) -> Result<bool> {
+    let course = workspace.course.clone();
     let verdict = judge_and_record(workspace, exercise, &workspace.answer(exercise))?;
     show::verdict(exercise, &verdict);
     if verdict.outcome == Outcome::Passed {
-        return status(workspace).map(|()| true);
+        status_of(workspace, &course.track(exercise));
+        return Ok(true);
     }
-    if name.is_some()
-        && workspace.choose(&course, None)?.is_some_and(|next| next.name != exercise.name)
-    {
+    let next = workspace.next(&course.select(&[])?);
+    if was_named && (exercise.is_elective || next.is_some_and(|next| next.name != exercise.name)) {
         // Bare `cargo course` would show another task.
         show::task(workspace, exercise);
     } else {
@@ -69,12 +85,12 @@ fn record(
     })
 }
 
-pub(crate) fn check_all(workspace: &mut Workspace) -> Result<bool> {
+fn check_many(workspace: &mut Workspace, chosen: &[&Exercise]) -> Result<bool> {
     let course = workspace.course.clone();
-    let answers =
-        [course.exercises.iter().map(|exercise| workspace.answer(exercise)).collect::<Vec<_>>()];
-    let outcomes = judge::judge_class(&Bench::open(&workspace.root, &course)?, &answers)?.concat();
-    for ((exercise, answer), &outcome) in course.exercises.iter().zip(&answers[0]).zip(&outcomes) {
+    let answers = [chosen.iter().map(|exercise| workspace.answer(exercise)).collect::<Vec<_>>()];
+    let bench = Bench::open(&workspace.root, &course)?.explaining_waits();
+    let outcomes = judge::judge_class(&bench, chosen, &answers)?.concat();
+    for ((exercise, answer), &outcome) in chosen.iter().zip(&answers[0]).zip(&outcomes) {
         record(workspace, exercise, answer, outcome)?;
         let style = if outcome == Outcome::Passed { GREEN } else { PLAIN };
         screen::show(
@@ -83,7 +99,7 @@ pub(crate) fn check_all(workspace: &mut Workspace) -> Result<bool> {
         );
     }
     screen::say("");
-    show::progress(workspace);
+    show::progress(workspace, chosen);
     Ok(outcomes.iter().all(|outcome| *outcome == Outcome::Passed))
 }
 
@@ -137,8 +153,10 @@ pub(crate) fn solution(workspace: &Workspace, name: Option<String>, apply: bool)
 
 pub(crate) fn skip(workspace: &mut Workspace, name: Option<String>) -> Result<()> {
     let course = workspace.course.clone();
-    set_aside(workspace, current(workspace, &course, name)?)?;
-    status(workspace)
+    let exercise = current(workspace, &course, name)?;
+    set_aside(workspace, exercise)?;
+    status_of(workspace, &course.track(exercise));
+    Ok(())
 }
 
 pub(super) fn set_aside(workspace: &mut Workspace, exercise: &Exercise) -> Result<()> {
@@ -164,12 +182,14 @@ pub(crate) fn reset(workspace: &mut Workspace, name: Option<String>) -> Result<(
     Ok(())
 }
 
+/// The exercise that was named; or the next one, of the chapter that was named or of them all.
 fn current<'a>(
     workspace: &Workspace,
     course: &'a Course,
     name: Option<String>,
 ) -> Result<&'a Exercise> {
-    let chosen = workspace.choose(course, name.as_deref())?;
+    let among = course.select(name.as_slice())?;
+    let chosen = name.and_then(|name| course.find(&name).ok()).or_else(|| workspace.next(&among));
     chosen
         .context("every exercise is done, so name the one you mean; `cargo course list` shows them")
 }

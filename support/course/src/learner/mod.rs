@@ -10,7 +10,7 @@ mod show;
 mod watch;
 mod workspace;
 
-pub(crate) use commands::{check, check_all, hint, reset, skip, solution, status};
-pub(crate) use setup::{init, make_workspace, prepare, welcome};
+pub(crate) use commands::{check, hint, reset, skip, solution, status};
+pub(crate) use setup::{InitFlags, init, make_workspace, prepare, welcome};
 pub(crate) use watch::watch;
 pub(crate) use workspace::{State, Workspace, is_workspace};

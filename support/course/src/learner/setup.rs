@@ -1,7 +1,7 @@
 //! Before the first exercise: `init` and `prepare`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,13 +10,28 @@ use crate::exercise::{Course, Exercise, REFERENCE, quiet_manifest};
 use crate::judge::Bench;
 use crate::{screen, tree};
 
+#[derive(clap::Args)]
+pub(crate) struct InitFlags {
+    /// A new or empty folder
+    dir: PathBuf,
+    /// Start at this chapter or elective; the chapters before it come solved
+    #[arg(long, value_name = "CHAPTER")]
+    from: Option<String>,
+    /// Leave only these exercises or chapters to do; all others come solved
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "from")]
+    only: Vec<String>,
+    /// Every exercise comes solved: the teacher's key
+    #[arg(long, conflicts_with_all = ["from", "only"])]
+    solved: bool,
+}
+
 /// Bare `cargo course`, outside a workspace.
 pub(crate) fn welcome(root: &Path) -> Result<()> {
-    let exercises = Course::load(root)?.exercises;
+    let course = Course::load(root)?;
     screen::paragraphs(&format!(
         "This is the course itself, with all {} exercises solved. To do them, make your own workspace:\n\n    \
          cargo course init ../my-agent\n    cd ../my-agent\n    cargo course watch",
-        exercises.len()
+        course.select(&[])?.len()
     ));
     screen::say(
         "`cargo course list` shows the exercises, and `cargo course --help` the other commands.",
@@ -24,29 +39,40 @@ pub(crate) fn welcome(root: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn init(root: &Path, folder: &Path, from: Option<&str>, solved: bool) -> Result<()> {
+pub(crate) fn init(root: &Path, flags: &InitFlags) -> Result<()> {
     let course = Course::load(root)?;
-    let first = from.map(|wanted| chapter(root, wanted)).transpose()?.unwrap_or_default();
-    let unsolved: Vec<&Exercise> =
-        course.exercises.iter().filter(|exercise| !solved && exercise.chapter >= first).collect();
-    make_workspace(root, &course, folder, &unsolved)?;
+    let to_do = match &flags.from {
+        _ if flags.solved => Vec::new(),
+        Some(chapter) => from_chapter(&course, chapter)?,
+        None => course.select(&flags.only)?,
+    };
+    let mut unsolved = to_do.clone();
+    if !flags.solved && flags.only.is_empty() {
+        unsolved.retain(|exercise| !exercise.is_elective);
+        unsolved.extend(course.exercises.iter().filter(|exercise| exercise.is_elective));
+    }
+    make_workspace(root, &course, &flags.dir, &unsolved)?;
 
-    let name = folder.to_string_lossy();
+    let name = flags.dir.to_string_lossy();
     let quoted = if name.contains(' ') { format!("\"{name}\"") } else { name.to_string() };
-    screen::paragraphs(&format!("Your workspace is in {name}. {}", show::workload(&unsolved)));
-    screen::say(format!("    cd {quoted}\n    cargo course watch"));
+    screen::paragraphs(&format!("Your workspace is in {name}. {}", show::workload(&to_do)));
+    let elective = to_do.first().filter(|first| first.is_elective);
+    let elective = elective.map(|first| format!(" {}", first.chapter)).unwrap_or_default();
+    screen::say(format!("    cd {quoted}\n    cargo course watch{elective}"));
     Ok(())
 }
 
-/// A chapter by its folder's name, or by its number alone: `s07`.
-fn chapter(root: &Path, wanted: &str) -> Result<String> {
-    let chapters = tree::chapters(root)?;
-    let wanted = wanted.trim_end_matches(['/', '\\']);
-    let found =
-        chapters.iter().find(|name| *name == wanted || name.split('-').next() == Some(wanted));
-    found.cloned().with_context(|| {
-        format!("there is no chapter `{wanted}`; there are {}", chapters.join(", "))
-    })
+/// That chapter and those after it; or, since electives have no order, that elective alone.
+fn from_chapter<'a>(course: &'a Course, wanted: &str) -> Result<Vec<&'a Exercise>> {
+    let own = course.chapter(wanted).with_context(|| {
+        format!("there is no chapter `{wanted}`; there are {}", course.chapters().join(", "))
+    })?;
+    if own[0].is_elective {
+        return Ok(own);
+    }
+    let mut chapters = course.select(&[])?;
+    chapters.retain(|exercise| exercise.number >= own[0].number);
+    Ok(chapters)
 }
 
 pub(crate) fn make_workspace(
@@ -97,8 +123,9 @@ fn copy_vendored(root: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn prepare(root: &Path) -> Result<()> {
+pub(crate) fn prepare(root: &Path, names: &[String]) -> Result<()> {
     let course = Course::load(root)?;
+    let chosen = course.select(names)?;
     let fetched =
         process::cargo().arg("fetch").current_dir(root).status().context("cannot start cargo")?;
     ensure!(
@@ -107,7 +134,7 @@ pub(crate) fn prepare(root: &Path) -> Result<()> {
     );
     let bench = Bench::open(root, &course)?;
     let mut built = Vec::new();
-    for exercise in &course.exercises {
+    for exercise in chosen {
         let folder = &exercise.checkpoint.folder;
         if !built.contains(&folder) {
             screen::say(format!("Building the checkpoints in {folder}..."));

@@ -1,7 +1,7 @@
 //! What a learner reads: where they are, the task, and the verdict.
 
 use super::{State, Workspace};
-use crate::exercise::{Exercise, Kind};
+use crate::exercise::{Course, Exercise, Kind};
 use crate::judge::{Outcome, Verdict};
 use crate::screen::{self, BOLD, DIM, GREEN, PLAIN, RED};
 
@@ -15,10 +15,9 @@ pub(super) fn workload(exercises: &[&Exercise]) -> String {
     }
 }
 
-pub(super) fn progress(workspace: &Workspace) {
-    let all = &workspace.course.exercises;
+pub(super) fn progress(workspace: &Workspace, all: &[&Exercise]) {
     let left: Vec<&Exercise> =
-        all.iter().filter(|exercise| workspace.state(exercise) != State::Done).collect();
+        all.iter().copied().filter(|exercise| workspace.state(exercise) != State::Done).collect();
     let (done, total) = (all.len() - left.len(), all.len());
     screen::show(
         DIM,
@@ -68,10 +67,25 @@ pub(super) fn verdict(exercise: &Exercise, verdict: &Verdict) {
     screen::say("");
 }
 
-pub(super) fn the_end(workspace: &Workspace) {
-    let mut text = "Every chapter's binary now runs on your code.".to_owned();
-    if let Some(last) = workspace.course.exercises.last() {
-        text += &format!(" Try:\n\n    cargo run -p {} -- payoff", last.chapter);
+/// When all of `done` are.
+pub(super) fn the_end(workspace: &Workspace, done: &[&Exercise]) {
+    let Some(last) = done.last() else { return };
+    let chapter = &last.chapter;
+    if last.is_elective || workspace.next(&workspace.course.track(last)).is_some() {
+        return screen::paragraphs(&format!("Every exercise of {chapter} is done."));
     }
-    screen::paragraphs(&text);
+    screen::paragraphs(&format!(
+        "Every chapter's binary now runs on your code. Try:\n\n    cargo run -p {chapter} -- payoff"
+    ));
+    electives(&workspace.course);
+}
+
+fn electives(course: &Course) {
+    let each = course.exercises.iter().filter(|exercise| exercise.is_elective);
+    let mut names: Vec<&str> = each.map(|exercise| exercise.chapter.as_str()).collect();
+    names.dedup();
+    if let Some(first) = names.first() {
+        let names = names.join(", ");
+        screen::show(DIM, format!("Electives: {names}. Try `cargo course list {first}`."));
+    }
 }

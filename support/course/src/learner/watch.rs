@@ -24,20 +24,24 @@ enum Then {
     Quit,
 }
 
-/// With a `name`, it stays on that exercise. With none, it moves on after each pass.
+/// It stays on an exercise that is named. Otherwise it moves on after each pass.
 pub(crate) fn watch(workspace: &mut Workspace, name: Option<String>) -> Result<()> {
     let course = workspace.course.clone();
     let keys = typed_lines();
-    let mut name = name;
-    while let Some(exercise) = workspace.choose(&course, name.as_deref())? {
-        show::progress(workspace);
+    let mut named = name.as_ref().and_then(|name| course.find(name).ok());
+    let among = match named {
+        Some(exercise) => course.track(exercise),
+        None => course.select(name.as_slice())?,
+    };
+    while let Some(exercise) = named.or_else(|| workspace.next(&among)) {
+        show::progress(workspace, &among);
         show::task(workspace, exercise);
-        if let Then::Quit = work_on(workspace, exercise, name.take().is_some(), &keys)? {
+        if let Then::Quit = work_on(workspace, exercise, named.take().is_some(), &keys)? {
             return Ok(());
         }
     }
-    show::progress(workspace);
-    show::the_end(workspace);
+    show::progress(workspace, &among);
+    show::the_end(workspace, &among);
     Ok(())
 }
 

@@ -60,17 +60,10 @@ impl Workspace {
         }
     }
 
-    /// The exercise that was named, or else the first open one, or else the first skipped one.
-    pub(super) fn choose<'a>(
-        &self,
-        course: &'a Course,
-        name: Option<&str>,
-    ) -> Result<Option<&'a Exercise>> {
-        let first = |state| course.exercises.iter().find(|exercise| self.state(exercise) == state);
-        match name {
-            Some(name) => course.find(name).map(Some),
-            None => Ok(first(State::Open).or_else(|| first(State::Skipped))),
-        }
+    /// The first of these that is open, or else the first that was skipped.
+    pub(super) fn next<'a>(&self, among: &[&'a Exercise]) -> Option<&'a Exercise> {
+        let first = |state| among.iter().copied().find(|exercise| self.state(exercise) == state);
+        first(State::Open).or_else(|| first(State::Skipped))
     }
 
     pub(super) fn record(&self, exercise: &Exercise) -> Record {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::exercise::{Answer, Course};
+use crate::exercise::{Answer, Course, Exercise};
 use crate::judge::{self, Bench, Outcome};
 use crate::screen::{self, DIM};
 
@@ -18,6 +18,9 @@ pub(crate) struct Flags {
     /// One workspace for each learner
     #[arg(required = true, value_name = "DIR")]
     submissions: Vec<PathBuf>,
+    /// Grade only these exercises, chapters or electives [default: the chapters]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    only: Vec<String>,
     /// An array with one object for each submission
     #[arg(long)]
     json: bool,
@@ -38,26 +41,23 @@ struct Row {
 
 pub(crate) fn run(root: &Path, flags: &Flags) -> Result<()> {
     let course = Course::load(root)?;
+    let chosen = course.select(&flags.only)?;
     let folders = expand(&flags.submissions)?;
-    let answers: Vec<Vec<Answer>> = folders.iter().map(|folder| answers(&course, folder)).collect();
-    let outcomes = judge::judge_class(&Bench::open(root, &course)?, &answers)?;
+    let answers: Vec<Vec<Answer>> =
+        folders.iter().map(|folder| answers(&course, &chosen, folder)).collect();
+    let outcomes = judge::judge_class(&Bench::open(root, &course)?, &chosen, &answers)?;
 
     let row = |(name, outcomes): (String, Vec<Outcome>)| Row {
         name,
         passed: outcomes.iter().filter(|outcome| **outcome == Outcome::Passed).count(),
         total: outcomes.len(),
-        exercises: course
-            .exercises
-            .iter()
-            .map(|exercise| exercise.name.clone())
-            .zip(outcomes)
-            .collect(),
+        exercises: chosen.iter().map(|exercise| exercise.name.clone()).zip(outcomes).collect(),
     };
     let rows: Vec<Row> = names(&folders).into_iter().zip(outcomes).map(row).collect();
     if flags.json {
         screen::say(serde_json::to_string_pretty(&rows)?);
     } else if flags.csv {
-        screen::say(csv(&course, &rows));
+        screen::say(csv(&chosen, &rows));
     } else {
         table(&rows);
     }
@@ -92,7 +92,7 @@ fn subfolders(folder: &Path) -> Vec<PathBuf> {
     folders
 }
 
-fn answers(course: &Course, folder: &Path) -> Vec<Answer> {
+fn answers(course: &Course, chosen: &[&Exercise], folder: &Path) -> Vec<Answer> {
     let is_workspace = |folder: &Path| {
         course.exercises.iter().any(|exercise| folder.join(&exercise.path).exists())
     };
@@ -114,7 +114,7 @@ fn answers(course: &Course, folder: &Path) -> Vec<Answer> {
             folder
         }
     };
-    course.exercises.iter().map(|exercise| Answer::read(course, exercise, top)).collect()
+    chosen.iter().map(|exercise| Answer::read(course, exercise, top)).collect()
 }
 
 /// Each folder's name, or its whole path if two have the same name.
@@ -164,8 +164,8 @@ fn table(rows: &[Row]) {
     );
 }
 
-fn csv(course: &Course, rows: &[Row]) -> String {
-    let exercises = course.exercises.iter().map(|exercise| cell(&exercise.name));
+fn csv(chosen: &[&Exercise], rows: &[Row]) -> String {
+    let exercises = chosen.iter().map(|exercise| cell(&exercise.name));
     let mut lines = vec![
         ["name", "passed", "total"].map(cell).into_iter().chain(exercises).collect::<Vec<_>>(),
     ];

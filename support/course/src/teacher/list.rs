@@ -23,10 +23,10 @@ struct Row<'a> {
     state: Option<State>,
 }
 
-pub(crate) fn run(root: &Path, json: bool) -> Result<()> {
+pub(crate) fn run(root: &Path, names: &[String], json: bool) -> Result<()> {
     let course = Course::load(root)?;
     let workspace = learner::is_workspace(root).then(|| Workspace::open(root)).transpose()?;
-    let rows = course.exercises.iter().map(|exercise| Row {
+    let rows = course.select(names)?.into_iter().map(|exercise| Row {
         number: exercise.number,
         name: &exercise.name,
         chapter: &exercise.chapter,

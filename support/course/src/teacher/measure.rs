@@ -25,7 +25,8 @@ pub(crate) enum What {
 }
 
 pub(crate) fn run(root: &Path, what: &What) -> Result<()> {
-    let course = Course::load(root)?;
+    let mut course = Course::load(root)?;
+    course.exercises.retain(|exercise| !exercise.is_elective);
     ensure!(course.exercises.len() >= 3, "there are too few exercises to measure");
     let scratch = tempfile::tempdir()?;
     match what {

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 pub(crate) const SUMS: &str = "s01-sums/src/lib.rs";
 pub(crate) const SIGNS: &str = "s02-signs/src/lib.rs";
+pub(crate) const HALVES: &str = "electives/halves/src/lib.rs";
 
 const SUMS_SOURCE: &str = "\
 //! Sums.
@@ -58,7 +59,7 @@ fn snapshot(name: &str, seen: &[i32]) {
         return assert_eq!(std::fs::read_to_string(format!("tests/it/snapshots/{file}")).unwrap(), text);
     }
     let root = std::env::var("INSTA_WORKSPACE_ROOT").unwrap();
-    let folder = format!("{root}/{}/tests/it/snapshots", env!("CARGO_PKG_NAME"));
+    let folder = format!("{root}/FOLDER/tests/it/snapshots");
     std::fs::create_dir_all(&folder).unwrap();
     std::fs::write(format!("{folder}/{file}"), text).unwrap();
 }
@@ -122,13 +123,26 @@ impl Tiny {
         tiny
     }
 
-    fn chapter(&self, name: &str, dependencies: &str, source: &str) {
+    /// Adds the elective `halves`, whose name sorts before the chapters'.
+    pub(crate) fn and_an_elective(self) -> Self {
+        self.edit("course", "Cargo.toml", "\"s0*\"", "\"s0*\", \"electives/*\"");
+        self.chapter("electives/halves", "", "pub fn halve(n: i32) -> i32 {\n    n / 2\n}\n");
+        let keys = format!("kind = 'write'\npath = '{HALVES}'\nfunction = 'halve'");
+        self.exercise("halves/10-halve", &keys, "halves::halve(n)", "0\n1");
+        self
+    }
+
+    fn chapter(&self, folder: &str, dependencies: &str, source: &str) {
+        let name = folder.trim_start_matches("electives/");
         let manifest = format!(
             "[package]\nname = \"{name}\"\nedition = \"2024\"\n[lints]\nworkspace = true\n[dependencies]\n{dependencies}"
         );
-        self.write(&format!("course/{name}/Cargo.toml"), &manifest);
-        self.write(&format!("course/{name}/src/lib.rs"), source);
-        self.write(&format!("course/{name}/tests/it/main.rs"), SNAPSHOT);
+        self.write(&format!("course/{folder}/Cargo.toml"), &manifest);
+        self.write(&format!("course/{folder}/src/lib.rs"), source);
+        self.write(
+            &format!("course/{folder}/tests/it/main.rs"),
+            &SNAPSHOT.replace("FOLDER", folder),
+        );
     }
 
     fn exercise(&self, place: &str, keys: &str, call: &str, expected: &str) {
@@ -138,6 +152,7 @@ impl Tiny {
              explanation = 'Now you know.'\ncheckpoint.tests = ['{name}']"
         );
         self.write(&format!("course/exercises/{place}.toml"), &format!("{keys}\n{words}"));
+        let chapter = if chapter == "halves" { "electives/halves" } else { chapter };
         let tests = format!("course/{chapter}/tests/it/main.rs");
         let test =
             format!("#[test]\nfn {name}() {{ snapshot(\"{name}\", &[1, 3].map(|n| {call})) }}\n");
