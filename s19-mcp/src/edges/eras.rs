@@ -19,15 +19,17 @@ where
     T: Transport<RoleClient> + 'static,
     Dial: Future<Output = Result<T>>,
 {
-    let mut mode = Mode::Auto {
+    let probe = Mode::Auto {
         preferred_versions: vec![ProtocolVersion::V_2026_07_28],
         legacy_version: Some(ProtocolVersion::V_2025_11_25),
     };
-    let service = loop {
-        let probing = matches!(mode, Mode::Auto { .. });
-        match handler.clone().serve_with_lifecycle(dial().await?, mode).await {
-            Ok(service) => break service,
-            Err(failure) => mode = second_try(&failure).filter(|_| probing).ok_or(failure)?,
+    let service = match handler.clone().serve_with_lifecycle(dial().await?, probe).await {
+        Ok(service) => service,
+        Err(first) => {
+            let Some(mode) = second_try(&first) else { return Err(first.into()) };
+            let second = handler.serve_with_lifecycle(dial().await?, mode).await;
+            // A new server refuses the old way too, and then the first failure is the news.
+            second.map_err(|second| if wants_the_new_way(&second) { first } else { second })?
         }
     };
     // The cache would answer for a server that has died, or whose list has changed.
@@ -39,16 +41,16 @@ fn second_try(failure: &Failure) -> Option<Mode> {
     match failure {
         Failure::LegacyFallbackFailed { fallback, .. } => second_try(fallback),
         // A new server that was slow to start: the probe gave up after 10 s, and tried the old way.
-        Failure::JsonRpcError(error) if error.code == ErrorCode::UNSUPPORTED_PROTOCOL_VERSION => {
+        _ if wants_the_new_way(failure) => {
             Some(Mode::Discover { preferred_versions: vec![ProtocolVersion::V_2026_07_28] })
         }
-        // An old server that exits on a request it does not know, or answers it with nonsense.
-        Failure::ConnectionClosed(_)
-        | Failure::ExpectedInitResult(_)
-        | Failure::ResponseDecode { .. } => Some(Mode::Initialize),
-        Failure::TransportError { error, .. } if error.error.is::<std::io::Error>() => {
-            Some(Mode::Initialize)
-        }
-        _ => None,
+        Failure::JsonRpcError(_) => None,
+        _ if failure.is_authorization_required() => None,
+        // An old server may meet a request it does not know by exiting, with HTTP 500, or with nonsense.
+        _ => Some(Mode::Initialize),
     }
+}
+
+fn wants_the_new_way(failure: &Failure) -> bool {
+    matches!(failure, Failure::JsonRpcError(it) if it.code == ErrorCode::UNSUPPORTED_PROTOCOL_VERSION)
 }

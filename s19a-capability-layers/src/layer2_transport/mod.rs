@@ -12,10 +12,9 @@ mod sse;
 use anyhow::{Result, anyhow};
 use config::Launch;
 use rmcp::ClientHandler;
-use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig as Config;
-use rmcp::transport::{AuthClient, AuthorizationManager, StreamableHttpClientTransport};
+use rmcp::transport::{AuthClient, AuthorizationManager};
 use s19_mcp::{MCPClient, Timeouts};
-use web_client::{Exchange, headers};
+use web_client::Exchange;
 
 use self::sse::Sse;
 
@@ -43,16 +42,13 @@ pub(crate) async fn connect<H: ClientHandler + Clone>(
             return Ok(Connection { client, notices_lag: false, exchange: None });
         }
     };
-    let (url, headers) = (remote.url.parse()?, headers(remote)?);
-    let (exchange, streamable) = (Exchange::new(name, &url)?, matches!(launch, Launch::Http(_)));
+    let (url, headers) = (remote.url.parse()?, web_client::headers(remote)?);
+    let streamable = matches!(launch, Launch::Http(_));
+    let exchange = Exchange::new(name, &url, streamable)?;
     let greet = async {
         let http = AuthClient::new(exchange.clone(), oauth.await?);
         if streamable {
-            // If the server has forgotten its session, `rmcp` greets again and resends, once.
-            let config = Config::with_uri(url.as_str()).custom_headers(headers);
-            let dial = || async {
-                Ok(StreamableHttpClientTransport::with_client(http.clone(), config.clone()))
-            };
+            let dial = || async { Ok(web_client::streamable(http.clone(), &url, headers.clone())) };
             MCPClient::over(name, handler, dial, timeouts).await
         } else {
             let dial = || Sse::open(http.clone(), &url, headers.clone());

@@ -7,6 +7,7 @@
 //! ```
 //!
 //! A transport has three methods and knows no MCP. It does not even pair answers with requests.
+//! The events come with `wire`'s limits and mends already applied, as the lines of stdio do.
 
 use futures_util::{StreamExt, stream::BoxStream};
 use reqwest::Url;
@@ -59,11 +60,9 @@ impl Transport<RoleClient> for Sse {
         let (http, headers) = (self.http.clone(), self.headers.clone());
         let (endpoint, refusals) = (self.endpoint.as_str().into(), self.refusals.0.clone());
         async move {
-            match http.post_message(endpoint, message, None, None, headers).await {
-                Ok(Posted::Json(refusal, _)) => drop(refusals.send(refusal)),
-                // Some servers say "200 OK" in plain text. The answer still comes on the stream.
-                Ok(_) | Err(HttpError::UnexpectedContentType(_)) => {}
-                Err(error) => return Err(error),
+            let posted = http.post_message(endpoint, message, None, None, headers).await?;
+            if let Posted::Json(refusal, _) = posted {
+                let _ = refusals.send(refusal);
             }
             Ok(())
         }

@@ -1,3 +1,7 @@
+mod bridge;
+mod misbehaving;
+mod over_http;
+
 use std::sync::{Arc, Mutex};
 
 use insta::assert_snapshot;
@@ -111,8 +115,10 @@ async fn a_wrong_url_or_type_is_named_as_such() {
 async fn the_stream_may_hold_more_than_messages() {
     let reply = |id, result| json!({"jsonrpc": "2.0", "id": id, "result": result});
     let info = json!({"name": "old", "version": "1"});
-    let hello =
-        reply(1, json!({"protocolVersion": "2024-11-05", "capabilities": {}, "serverInfo": info}));
+    let hello = reply(
+        1,
+        json!({"protocolVersion": "2024-11-05", "capabilities": {"prompts": {}}, "serverInfo": info}),
+    );
     let trap =
         json!({"jsonrpc": "2.0", "id": 1, "error": {"code": -1, "message": "this was a ping"}});
     let refusal = json!({"jsonrpc": "2.0", "id": 0, "error": {"code": -32601, "message": "What?"}});

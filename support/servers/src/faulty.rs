@@ -125,6 +125,11 @@ impl Faulty<'_> {
             }
             "tools/list" => self.list(params["cursor"].as_str().and_then(|c| c.parse().ok())),
             "tools/call" if params["name"] == "hang" => return Ok(()),
+            "tools/call"
+                if params["name"] == "reply" && params["arguments"]["line"].is_string() =>
+            {
+                return send_raw(id, &params["arguments"]);
+            }
             "tools/call" => {
                 self.call(params["name"].as_str().unwrap_or(""), &params["arguments"])?
             }
@@ -202,6 +207,21 @@ fn odd_tools() -> Vec<Value> {
         json!({"name": "loud", "description": "\u{1b}[2J\u{1b}]0;owned\u{7}Hello.", "inputSchema": {}}),
         json!({"description": "It has no name."}),
     ]
+}
+
+/// `reply` with a `line`: those very bytes, for what no JSON value can say. In it, `$ID` is the
+/// request's id, `$FILL` is `fill` repeated `times`, and `$BYTE` is a byte that is not UTF-8.
+/// Any `stderr` is logged afterwards.
+fn send_raw(id: &Value, args: &Value) -> Result<()> {
+    let text = |name: &str| args[name].as_str().unwrap_or("");
+    let times = args["times"].as_u64().unwrap_or(1).min(100_000_000) as usize;
+    let line =
+        text("line").replace("$ID", &id.to_string()).replace("$FILL", &text("fill").repeat(times));
+    let pieces: Vec<_> = line.split("$BYTE").map(str::as_bytes).collect();
+    io::stdout().write_all(&pieces.join(&0xe9))?;
+    send("")?;
+    eprint!("{}", text("stderr"));
+    Ok(())
 }
 
 fn send(line: impl ToString) -> Result<()> {

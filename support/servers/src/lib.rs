@@ -41,6 +41,6 @@ impl Bundled {
             Self::Calendar => Toolset::new("calendar", calendar::tools()?),
             Self::Faulty(switches) => return faulty::serve(&switches),
         };
-        toolset.serve_stdio().await
+        wire::serve_stdio(toolset).await
     }
 }

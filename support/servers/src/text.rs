@@ -1,13 +1,13 @@
 //! The `text` server: five exact jobs that a model would otherwise guess at.
 
-use std::time::Duration;
+use std::{collections::HashMap, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use s02_tools::Pool;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
 use crate::function::Function;
@@ -77,8 +77,22 @@ struct Query {
     pointer: String,
 }
 
+/// It walks the text, since a `Value` would change a number that does not fit in 64 bits.
 fn query_json(Query { json, pointer }: Query) -> Result<String> {
-    let document: Value = serde_json::from_str(&json).context("json does not parse")?;
+    let document: &RawValue = serde_json::from_str(&json).context("json does not parse")?;
+    ensure!(pointer.matches('/').count() <= 128, "the pointer is over the limit of 128 steps");
+    let mut steps = pointer.split('/');
+    let root = steps.next().filter(|start| start.is_empty()).map(|_| document);
+    let found = root.and_then(|root| steps.try_fold(root, step_into));
     let missing = || format!("nothing is at `{pointer}`; a pointer looks like /users/0/name");
-    Ok(document.pointer(&pointer).with_context(missing)?.to_string())
+    let found = found.with_context(missing)?.get();
+    Ok(models::parse_exact(found).map_or_else(|_| found.into(), |value| value.to_string()))
+}
+
+fn step_into<'a>(json: &'a RawValue, step: &str) -> Option<&'a RawValue> {
+    if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json.get()) {
+        return items.get(step.parse::<usize>().ok()?).copied();
+    }
+    let mut fields: HashMap<String, &RawValue> = serde_json::from_str(json.get()).ok()?;
+    fields.remove(&step.replace("~1", "/").replace("~0", "~"))
 }

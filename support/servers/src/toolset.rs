@@ -9,7 +9,7 @@ use rmcp::model::{
 use rmcp::{ErrorData, RoleServer, ServerHandler, service::RequestContext};
 use s02_tools::{Dispatch, Pool};
 
-/// A pool, served over MCP in both eras.
+/// A pool, served over MCP in both eras. `wire::serve_stdio` runs it.
 #[derive(Clone)]
 pub struct Toolset {
     name: String,
@@ -22,7 +22,8 @@ impl Toolset {
         Self { name: name.into(), pool }
     }
 
-    /// Serves on stdin and stdout until stdin is closed.
+    /// The same as `wire::serve_stdio(self)`.
+    #[doc(hidden)]
     pub async fn serve_stdio(self) -> Result<()> {
         wire::serve_stdio(self).await
     }

@@ -27,6 +27,8 @@ async fn text_tools() {
         ("extract", json!({"text": "", "pattern": "("})),
         ("query_json", json!({"json": "{\"a\": [1, 2]}", "pointer": "/a/1"})),
         ("query_json", json!({"json": "{\"a\": [1, 2]}", "pointer": "a.1"})),
+        ("query_json", json!({"json": "{\"a/b\": [25000000000000000001]}", "pointer": "/a~1b/0"})),
+        ("query_json", json!({"json": "[1e999, {\"x\": 94.52706955539223}]", "pointer": "/1"})),
     ];
     assert_snapshot!(transcript(servers::text_tools().unwrap(), &calls).await);
 }

@@ -1,19 +1,25 @@
-//! One request to the server, and what its status means.
+//! One request to the server. `rmcp` can send these itself, but it would parse the reply too, with
+//! none of the limits and mends that stdio gets from `wire`.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Context;
-use futures_util::stream::BoxStream;
-use rmcp::model::ClientJsonRpcMessage;
+use futures_util::{StreamExt, stream};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap};
+use reqwest::{Method, RequestBuilder, Response, StatusCode};
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ErrorData, JsonRpcMessage, RequestId};
 use rmcp::transport::AuthClient;
 use rmcp::transport::streamable_http_client::{
-    SseError, StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse as Posted,
+    StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse as Posted,
 };
-use sse_stream::Sse;
 use url::Url;
+use wire::{Line, MendKind};
 
-use crate::{Headers, client};
+use crate::events::{self, Events};
+use crate::{Headers, client, refusal, streamable::Listed};
+
+const SESSION: &str = "mcp-session-id";
 
 /// An HTTP client that adds the user's token to each request, if there is one.
 pub type Http = AuthClient<Exchange>;
@@ -21,28 +27,92 @@ pub type Http = AuthClient<Exchange>;
 /// Why a request came to nothing. `Trouble` sorts these.
 pub type HttpError = StreamableHttpError<reqwest::Error>;
 
-/// Sends the requests of both HTTP transports to one server.
+/// Sends the requests of either HTTP transport to one server.
 #[derive(Clone)]
-pub struct Exchange {
+pub struct Exchange(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub(crate) server: String,
+    pub(crate) listed: Listed,
     http: reqwest::Client,
-    renewed: Arc<AtomicBool>,
+    streamable: bool,
+    has_greeted: AtomicBool,
+    has_listened: AtomicBool,
+    renewed: AtomicBool,
 }
 
 impl Exchange {
-    /// For the server that is at `url`.
-    pub fn new(server: &str, url: &Url) -> anyhow::Result<Self> {
-        let http = client::builder(url).build();
-        let http = http.with_context(|| format!("cannot set up HTTP for `{server}`"))?;
-        Ok(Self { http, renewed: Arc::default() })
+    /// For the server at `url`, which speaks Streamable HTTP or else HTTP+SSE.
+    pub fn new(server: &str, url: &Url, streamable: bool) -> anyhow::Result<Self> {
+        let http = client::builder(url).build().context("cannot set up HTTP")?;
+        let (listed, has_greeted, has_listened, renewed) = Default::default();
+        let server = server.into();
+        Ok(Self(Arc::new(Shared {
+            server,
+            listed,
+            http,
+            streamable,
+            has_greeted,
+            has_listened,
+            renewed,
+        })))
     }
 
-    /// Whether the server has forgotten a session since this was last asked.
+    /// Whether a session has taken the place of another since this was last asked.
     pub fn take_renewed(&self) -> bool {
-        self.renewed.swap(false, Ordering::Relaxed)
+        self.0.renewed.swap(false, Relaxed)
     }
 
-    fn note(&self, error: &HttpError) {
-        self.renewed.fetch_or(matches!(error, HttpError::SessionExpired), Ordering::Relaxed);
+    pub(crate) fn read(&self, line: &Line, request: Option<&RequestId>) -> wire::Read {
+        let read = wire::read(&self.0.server, "over HTTP", line, request);
+        read.messages.iter().for_each(|message| self.0.listed.note(message));
+        read
+    }
+
+    fn request(
+        &self,
+        method: Method,
+        url: &str,
+        session: Option<&str>,
+        token: Option<String>,
+        headers: Headers,
+    ) -> RequestBuilder {
+        let request = self.0.http.request(method, url);
+        let request = request.header(ACCEPT, "text/event-stream, application/json");
+        let mut request = request.headers(HeaderMap::from_iter(headers));
+        if let Some(session) = session {
+            request = request.header(SESSION, session);
+        }
+        match token {
+            Some(token) => request.bearer_auth(token),
+            None => request,
+        }
+    }
+
+    /// The reply to `request`, from a response whose status is a success.
+    async fn reply(&self, response: Response, request: RequestId) -> Result<Posted, HttpError> {
+        let session = header(&response, SESSION);
+        if is(&response, "text/event-stream") {
+            return Ok(Posted::Sse(events::read(self.clone(), response, Some(request)), session));
+        } else if !is(&response, "application/json") {
+            return Err(HttpError::UnexpectedContentType(header(&response, CONTENT_TYPE.as_str())));
+        }
+        let mut messages = self.read(&body(response).await?, Some(&request)).messages;
+        let is_reply =
+            |it: &_| matches!(it, JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_));
+        if !messages.iter().any(is_reply) {
+            wire::mended(&self.0.server, MendKind::Unreadable, "sent a reply that holds no answer");
+            let error =
+                ErrorData::parse_error("its reply cannot be read: it holds no answer", None);
+            messages.push(JsonRpcMessage::error(error, Some(request)));
+        }
+        Ok(match <[_; 1]>::try_from(messages) {
+            Ok([reply]) => Posted::Json(reply, session),
+            Err(several) => {
+                let events: Vec<_> = several.iter().map(events::holding).map(Ok).collect();
+                Posted::Sse(stream::iter(events).boxed(), session)
+            }
+        })
     }
 }
 
@@ -57,8 +127,37 @@ impl StreamableHttpClient for Exchange {
         token: Option<String>,
         headers: Headers,
     ) -> Result<Posted, HttpError> {
-        let posted = self.http.post_message(url, message, session, token, headers).await;
-        posted.inspect_err(|error| self.note(error))
+        let post = self.request(Method::POST, &url, session.as_deref(), token, headers);
+        let response = post.json(&message).send().await?;
+        let request = match message {
+            JsonRpcMessage::Request(request) => Some(request.id),
+            JsonRpcMessage::Notification(notice) if response.status().is_success() => {
+                if let ClientNotification::InitializedNotification(_) = notice.notification {
+                    self.0.renewed.fetch_or(self.0.has_greeted.swap(true, Relaxed), Relaxed);
+                }
+                None
+            }
+            _ => None,
+        };
+        if !response.status().is_success() {
+            // With HTTP+SSE, the endpoint is the session.
+            let in_session = session.is_some() || !self.0.streamable;
+            let error = refusal::read(&self.0.server, response, in_session, request.as_ref());
+            return Ok(Posted::Json(JsonRpcMessage::error(error.await?, request), None));
+        }
+        let is_accepted =
+            matches!(response.status(), StatusCode::ACCEPTED | StatusCode::NO_CONTENT);
+        match request.filter(|_| !is_accepted) {
+            Some(request) if self.0.streamable => self.reply(response, request).await,
+            // The reply is due on the stream, so this body may be anything, such as `{"ok": true}`.
+            Some(request) if is(&response, "application/json") => {
+                let body = body(response).await?;
+                let is_message = String::from_utf8_lossy(&body.bytes).contains("\"jsonrpc\"");
+                let reply = is_message.then(|| self.read(&body, Some(&request)).messages.pop());
+                Ok(reply.flatten().map_or(Posted::Accepted, |reply| Posted::Json(reply, None)))
+            }
+            _ => Ok(Posted::Accepted),
+        }
     }
 
     async fn get_stream(
@@ -68,9 +167,24 @@ impl StreamableHttpClient for Exchange {
         last_event: Option<String>,
         token: Option<String>,
         headers: Headers,
-    ) -> Result<BoxStream<'static, Result<Sse, SseError>>, HttpError> {
-        let opened = self.http.get_stream(url, session, last_event, token, headers).await;
-        opened.inspect_err(|error| self.note(error))
+    ) -> Result<Events, HttpError> {
+        let mut get = self.request(Method::GET, &url, session.as_deref(), token, headers);
+        if let Some(id) = &last_event {
+            get = get.header("last-event-id", id);
+        }
+        let response = get.send().await?;
+        if response.status() == StatusCode::METHOD_NOT_ALLOWED {
+            return Err(HttpError::ServerDoesNotSupportSse);
+        } else if !response.status().is_success() {
+            // A server that has no stream may say 404 or 400, which says nothing of the session.
+            let has_stream = last_event.is_some() || self.0.has_listened.load(Relaxed);
+            refusal::read(&self.0.server, response, session.is_some() && has_stream, None).await?;
+            return Err(HttpError::ServerDoesNotSupportSse);
+        } else if !is(&response, "text/event-stream") {
+            return Err(HttpError::UnexpectedContentType(header(&response, CONTENT_TYPE.as_str())));
+        }
+        self.0.has_listened.store(true, Relaxed);
+        Ok(events::read(self.clone(), response, None))
     }
 
     async fn delete_session(
@@ -80,6 +194,27 @@ impl StreamableHttpClient for Exchange {
         token: Option<String>,
         headers: Headers,
     ) -> Result<(), HttpError> {
-        self.http.delete_session(url, session, token, headers).await
+        self.request(Method::DELETE, &url, Some(&session), token, headers).send().await?;
+        Ok(()) // A server need not allow this, and we are leaving either way.
     }
+}
+
+pub(crate) fn header(response: &Response, name: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(response.headers().get(name)?.as_bytes()).into())
+}
+
+pub(crate) fn is(response: &Response, media_type: &str) -> bool {
+    let said = header(response, CONTENT_TYPE.as_str()).unwrap_or_default();
+    said.split(';').next().is_some_and(|said| said.trim().eq_ignore_ascii_case(media_type))
+}
+
+/// The body, which is read no further than the limit.
+pub(crate) async fn body(mut response: Response) -> reqwest::Result<Line> {
+    let mut body = Line::default();
+    while !body.too_long
+        && let Some(chunk) = response.chunk().await?
+    {
+        body.push(&chunk);
+    }
+    Ok(body)
 }

@@ -42,7 +42,10 @@ struct Visitor {
 
 impl OAuthHttpClient for Visitor {
     fn execute(&self, request: OAuthHttpRequest) -> OAuthHttpClientFuture<'_> {
-        Box::pin(async { Ok(self.visit(request).await?) })
+        // `rmcp` shows only the outermost error, and that says nothing but the URL.
+        Box::pin(async {
+            Ok(self.visit(request).await.map_err(|error| error.root_cause().to_string())?)
+        })
     }
 }
 
@@ -53,7 +56,9 @@ impl Visitor {
         ensure!(self.rule.allows_url(request.url()), refusal(&host));
 
         let lookup = Lookup { host, rule: self.rule };
-        let mut builder = client::builder(&self.server).timeout(TIME_LIMIT).dns_resolver(lookup);
+        // A proxy would look the name up itself, and `localhost` is not to be left to it.
+        let near = if is_loopback(request.url()) { request.url() } else { &self.server };
+        let mut builder = client::builder(near).timeout(TIME_LIMIT).dns_resolver(lookup);
         if asked.redirect_policy == OAuthHttpRedirectPolicy::Stop {
             builder = builder.redirect(reqwest::redirect::Policy::none());
         }

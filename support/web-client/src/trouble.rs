@@ -13,6 +13,10 @@ const SESSION_LOST: [&str; 2] = [
     "streamable HTTP session was re-initialized before the response arrived",
 ];
 
+/// And this one for a call whose own stream ended too soon.
+pub(crate) const STREAM_BROKE: &str =
+    "streamable HTTP response stream closed before its final response";
+
 /// Why a request, or a start, came to nothing.
 pub enum Trouble {
     /// HTTP 401, with its challenge: log in. The request did not run.
@@ -21,7 +25,7 @@ pub enum Trouble {
     Forbidden(String),
     /// The connection is gone. The request may or may not have run.
     Lost(String),
-    /// HTTP 5xx, perhaps from a proxy that gave up waiting. The request may or may not have run.
+    /// HTTP 5xx, or a reply that broke off. The request may or may not have run; others go on.
     Unsure(String),
     /// An HTTP answer that is not MCP. At the start, that most often means a wrong entry.
     Unexpected(String),
@@ -34,6 +38,11 @@ impl Trouble {
     pub fn of(error: &anyhow::Error) -> Self {
         let known = error.chain().find_map(Self::recognize);
         known.unwrap_or_else(|| Self::Other(format!("{error:#}")))
+    }
+
+    /// Sorts the error of a request.
+    pub fn of_request(error: &ServiceError) -> Self {
+        Self::recognize(error).unwrap_or_else(|| Self::Other(error.to_string()))
     }
 
     fn recognize(error: &(dyn Error + 'static)) -> Option<Self> {
@@ -51,7 +60,10 @@ impl Trouble {
             Some(ServiceError::TransportSend(sent)) => Self::recognize(sent.error.as_ref())
                 .or_else(|| Some(Self::Lost("the connection closed".into()))),
             Some(ServiceError::McpError(error)) if SESSION_LOST.contains(&&*error.message) => {
-                Some(Self::Lost("the session ended".into()))
+                Some(Self::Unsure("the session ended".into()))
+            }
+            Some(ServiceError::McpError(error)) if error.message == STREAM_BROKE => {
+                Some(Self::Unsure("its reply broke off".into()))
             }
             Some(ServiceError::McpError(error)) => Some(Self::Other(error.message.to_string())),
             _ => error.downcast_ref().map(Self::over_http),
@@ -62,23 +74,22 @@ impl Trouble {
         match error {
             HttpError::AuthRequired(it) => Self::Unauthorized(it.www_authenticate_header.clone()),
             HttpError::InsufficientScope(it) => Self::Forbidden(it.www_authenticate_header.clone()),
-            // A 401 need not say where to log in. There are well-known places to look.
             HttpError::Auth(AuthError::AuthorizationRequired) => Self::Unauthorized(String::new()),
-            HttpError::UnexpectedServerResponse(text) if text.starts_with("HTTP 401") => {
-                Self::Unauthorized(String::new())
+            HttpError::Client(error) if error.is_connect() => {
+                Self::Lost(format!("cannot connect: {}", root(error)))
             }
-            HttpError::Client(error) => match error.status() {
-                Some(StatusCode::UNAUTHORIZED) => Self::Unauthorized(String::new()),
-                Some(status) => Self::from_status(status, None),
-                None if error.is_connect() => {
-                    Self::Lost(format!("cannot connect: {}", root(error)))
-                }
-                None => Self::Lost(root(error)),
-            },
-            HttpError::UnexpectedServerResponse(text) => {
-                let line = disk::head(text.lines().next().unwrap_or_default(), 200);
-                Self::Unexpected(line.trim_end_matches([':', '.', ' ']).into())
+            HttpError::Client(error) if error.is_redirect() || error.is_builder() => {
+                Self::Other(root(error))
             }
+            // Each request has a socket of its own, so this says nothing of the others.
+            HttpError::Client(error) => {
+                Self::Unsure(format!("its reply broke off: {}", root(error)))
+            }
+            HttpError::SessionExpired => Self::Lost("the session ended".into()),
+            HttpError::UnexpectedServerResponse(text) if text.starts_with("HTTP 5") => {
+                Self::Unsure(text.to_string())
+            }
+            HttpError::UnexpectedServerResponse(text) => Self::Unexpected(text.to_string()),
             HttpError::ServerDoesNotSupportSse => {
                 Self::Other(r#"it has no event stream; try "type": "http""#.into())
             }
@@ -89,10 +100,6 @@ impl Trouble {
                 StatusCode::from_u16(it.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR),
                 it.retry_after.as_deref(),
             ),
-            HttpError::ResponseBodyTooLarge { max_size } => Self::Other(format!(
-                "its reply is over the limit of {} MiB for one message",
-                max_size >> 20
-            )),
             _ => Self::Lost(error.to_string()),
         }
     }

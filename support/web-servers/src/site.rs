@@ -6,6 +6,7 @@ use anyhow::Result;
 use async_trait::async_trait;
 use hyper::StatusCode;
 use rmcp::ServerHandler;
+use serde_json::json;
 
 use crate::{
     Authority, Era,
@@ -95,12 +96,17 @@ struct Door {
 
 #[async_trait]
 impl Routes for Door {
-    async fn answer(&self, request: Request) -> Response {
+    async fn answer(&self, mut request: Request) -> Response {
         for (name, value) in &self.headers {
             if http::header(&request, name) != Some(value) {
                 let why = format!("The {name} header is missing or wrong.");
                 return http::text(StatusCode::UNAUTHORIZED, &why);
             }
+        }
+        // First, so that the guard reads the same request as the server.
+        match wire::from_host(request.body()) {
+            Ok(mended) => *request.body_mut() = mended.into(),
+            Err(refusal) => return http::json(StatusCode::BAD_REQUEST, &json!(refusal)),
         }
         match self.guard.as_ref().and_then(|guard| guard.intercept(&request)) {
             Some(response) => response,

@@ -5,10 +5,9 @@ use std::{collections::HashMap, future::ready};
 
 use async_trait::async_trait;
 use futures_util::{StreamExt, stream};
-use http_body_util::{BodyExt, StreamBody};
+use http_body_util::BodyExt;
 use hyper::{
     Method, StatusCode,
-    body::{Bytes, Frame},
     header::{ALLOW, CONTENT_TYPE},
 };
 use rmcp::{
@@ -16,6 +15,7 @@ use rmcp::{
     model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
 };
 use serde_json::json;
+use sse_stream::SseBody;
 use tokio::sync::{Mutex, mpsc};
 use tokio_util::sync::{CancellationToken, DropGuard, PollSender};
 
@@ -67,11 +67,11 @@ impl<S: ServerHandler> Sse<S> {
             let _ = &connected;
             said.poll_recv(cx)
         });
-        let events = stream::once(ready(format!("event: endpoint\ndata: /messages?id={id}\n\n")))
-            .chain(messages.map(|message| format!("event: message\ndata: {}\n\n", json!(message))))
-            .take_until(ended.cancelled_owned())
-            .map(|event| Ok(Frame::data(Bytes::from(event))));
-        let response = Response::new(BodyExt::boxed(StreamBody::new(events)));
+        let event = |name, data: String| sse_stream::Sse::default().event(name).data(data);
+        let events = stream::once(ready(event("endpoint", format!("/messages?id={id}"))))
+            .chain(messages.map(move |message| event("message", json!(message).to_string())))
+            .take_until(ended.cancelled_owned());
+        let response = Response::new(BodyExt::boxed(SseBody::new(events.map(Ok))));
         http::with_header(response, CONTENT_TYPE, "text/event-stream")
     }
 

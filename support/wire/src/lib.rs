@@ -5,10 +5,14 @@
 //! | `stdio.rs` | A child inherits secrets, prints logs among its messages, and dies. |
 //! | `pipe.rs` | It stops reading, fills its stderr, or leaves a grandchild on its stdout. |
 //! | `lines.rs` | A line never ends. |
+//! | `reader.rs` | Whatever the transport, its bytes take this one way through the next four files. |
 //! | `salvage.rs` | A line is not clean JSON. |
+//! | `json.rs` | It has half an emoji, a number that would change, or millions of values. |
 //! | `typed.rs` | It is JSON, but not a valid message. |
-//! | `watch.rs` | On any transport, a server can talk without pause. |
 //! | `mend.rs` | One malformed item would fail a whole list, or a whole result. |
+//! | `mends.rs` | A mistake that is mended in silence is never put right. |
+//! | `watch.rs` | On any transport, a server can talk without pause. |
+//! | `waiting.rs` | It reports progress on a request that is over. |
 //! | `deadline.rs` | It hangs while it starts. |
 //! | `cursors.rs` | A list comes in pages, which may never end. |
 //! | `pages.rs` | A tool list is too long, or holds tools that are not for a model. |
@@ -16,19 +20,33 @@
 
 mod cursors;
 mod deadline;
+mod json;
 mod lines;
 mod mend;
+mod mends;
 mod pages;
 mod pipe;
+mod reader;
 mod salvage;
 mod serve;
 mod stdio;
 mod typed;
+mod waiting;
 mod watch;
 
 pub use cursors::Cursors;
 pub use deadline::Deadline;
+pub use mends::{Mend, MendKind, mends};
 pub use pages::{Listing, Pages};
 pub use serve::serve_stdio;
 pub use stdio::Child;
-pub use watch::{Changed, Wire};
+
+// What the transports and the client are made of.
+#[doc(hidden)]
+pub use {
+    lines::{Line, Lines},
+    mends::mended,
+    reader::{Read, read},
+    serve::from_host,
+    watch::{Changed, Wire},
+};

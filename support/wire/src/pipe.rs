@@ -3,16 +3,16 @@
 use std::{io, process::Stdio, sync::Arc, time::Duration};
 
 use process::Process;
+use terminal::Event;
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
+    io::AsyncWriteExt,
     process::{ChildStderr, ChildStdin, ChildStdout, Command},
     sync::{Mutex, watch},
     time::timeout,
 };
-use tokio_util::sync::CancellationToken;
+use tokio_util::{io::InspectReader, sync::CancellationToken};
 
-use crate::lines::Lines;
-use crate::salvage::{self, Incoming};
+use crate::lines::{Line, Lines};
 
 /// How much of the end of stderr is shown.
 const LOG_BYTES: usize = 2000;
@@ -39,8 +39,8 @@ struct Child {
 }
 
 impl Pipe {
-    /// Starts the command.
-    pub(crate) fn spawn(mut command: Command) -> io::Result<Self> {
+    /// Starts the command of `server`.
+    pub(crate) fn spawn(server: &str, mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = Process::spawn(command)?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
@@ -49,7 +49,7 @@ impl Pipe {
             return Err(io::Error::other("the child's streams are not pipes"));
         };
         let (keeper, log) = watch::channel(Vec::new());
-        tokio::spawn(keep_the_end(stderr, keeper));
+        tokio::spawn(read_log(server.into(), stderr, keeper));
         Ok(Self(Arc::new(Shared {
             stdin: Mutex::new(Some(stdin)),
             child: Mutex::new(Some(Child { process, stdout: Lines::new(stdout), deadline: None })),
@@ -74,13 +74,13 @@ impl Pipe {
     }
 
     /// The next line, or `None` once the child has gone. Dropping the future loses nothing.
-    pub(crate) async fn receive(&self) -> Option<Incoming> {
+    pub(crate) async fn receive(&self) -> Option<Line> {
         let read = async { self.0.child.lock().await.as_mut()?.next().await };
-        let incoming = self.0.ended.run_until_cancelled(read).await.flatten();
-        if incoming.is_none() {
+        let line = self.0.ended.run_until_cancelled(read).await.flatten();
+        if line.is_none() {
             self.0.ended.cancel();
         }
-        incoming
+        line
     }
 
     /// Whether the conversation is over.
@@ -91,7 +91,6 @@ impl Pipe {
     /// How the child ended, if it has, and the end of its stderr: text to add to an error.
     pub(crate) async fn last_words(&self) -> String {
         let mut words = String::new();
-        let mut log = self.0.log.clone();
         if self.has_ended() {
             if let Some(child) = self.0.child.lock().await.as_mut()
                 && let Ok(Ok(status)) = timeout(GRACE, child.process.wait()).await
@@ -101,10 +100,10 @@ impl Pipe {
                     None => format!(" ({status})"),
                 };
             }
-            let _ = timeout(GRACE, async { while log.changed().await.is_ok() {} }).await;
+            self.end_of_log().await;
         }
         // More is kept than is shown: half of a secret could not be recognised and masked.
-        let log = terminal::mask(&String::from_utf8_lossy(&log.borrow()));
+        let log = terminal::mask(&String::from_utf8_lossy(&self.0.log.borrow()));
         let log = disk::tail(&log, LOG_BYTES);
         if !log.trim().is_empty() {
             words += "\nThe end of its stderr:";
@@ -121,15 +120,21 @@ impl Pipe {
         let mut child = self.0.child.lock().await;
         if let Some(Child { process, stdout: _still_open, .. }) = child.take() {
             process.stop().await;
+            if terminal::wants_frames() {
+                self.end_of_log().await; // A traceback may come after the reply that it explains.
+            }
         }
+    }
+
+    async fn end_of_log(&self) {
+        let mut log = self.0.log.clone();
+        let _ = timeout(GRACE, async { while log.changed().await.is_ok() {} }).await;
     }
 }
 
 impl Child {
-    async fn next(&mut self) -> Option<Incoming> {
-        // A flood of short lines never has to wait for input, and must not starve other tasks.
-        tokio::task::coop::consume_budget().await;
-        let line = loop {
+    async fn next(&mut self) -> Option<Line> {
+        loop {
             if let Some(deadline) = self.deadline {
                 break tokio::time::timeout_at(deadline, self.stdout.next()).await.ok()?;
             }
@@ -138,18 +143,25 @@ impl Child {
                 line = self.stdout.next() => break line,
                 _ = self.process.wait() => self.deadline = Some(tokio::time::Instant::now() + GRACE),
             }
-        };
-        line.map(|line| salvage::read(&line))
+        }
     }
 }
 
 /// Reads stderr for as long as it is open. A child whose log nobody reads would block on it.
-async fn keep_the_end(mut stderr: ChildStderr, log: watch::Sender<Vec<u8>>) {
-    let mut chunk = vec![0; 16 * 1024];
-    while let Ok(length @ 1..) = stderr.read(&mut chunk).await {
+async fn read_log(server: String, stderr: ChildStderr, log: watch::Sender<Vec<u8>>) {
+    // The end is kept as it comes, since a child may hang in the middle of a line.
+    let mut stderr = InspectReader::new(stderr, |chunk| {
         log.send_modify(|log| {
-            log.extend_from_slice(&chunk[..length]);
+            log.extend_from_slice(chunk);
             log.drain(..log.len().saturating_sub(8 * LOG_BYTES));
         });
+    });
+    if !terminal::wants_frames() {
+        return drop(tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await);
+    }
+    let mut lines = Lines::new(stderr);
+    while let Some(Line { bytes, too_long }) = lines.next().await {
+        let line = if too_long { b"[A line that is too long to show.]" } else { &bytes[..] };
+        terminal::report(Event::Stderr { server: &server, line });
     }
 }

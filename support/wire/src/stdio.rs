@@ -8,7 +8,6 @@ use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::{RoleClient, transport::Transport};
 
 use crate::pipe::Pipe;
-use crate::{salvage::Incoming, typed::typed};
 
 /// A server's process: how to start it and, once it is started, the pipe to it.
 pub struct Child {
@@ -36,12 +35,12 @@ impl Child {
                 // Our environment holds the model's key, which is no business of a server's.
                 command.env_clear().envs(process::base_environment()).envs(env);
                 command.args(args).current_dir(cwd);
-                Pipe::spawn(command)
+                Pipe::spawn(&self.name, command)
                     .with_context(|| format!("cannot run `{name}` in {}", cwd.display()))?
             }
         };
         *self.pipe.lock().expect("never held over a panic") = Some(pipe.clone());
-        Ok(Stdio { name: self.name.clone(), pipe, noise: 0 })
+        Ok(Stdio { name: self.name.clone(), pipe, read: Vec::new().into_iter() })
     }
 
     /// Runs `start` under one deadline. If it fails, the error has the process's last words.
@@ -78,7 +77,8 @@ impl Child {
 struct Stdio {
     name: String,
     pipe: Pipe,
-    noise: usize,
+    /// What is left of the last line.
+    read: std::vec::IntoIter<ServerJsonRpcMessage>,
 }
 
 impl Transport<RoleClient> for Stdio {
@@ -94,30 +94,15 @@ impl Transport<RoleClient> for Stdio {
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
         loop {
-            match self.pipe.receive().await? {
-                Incoming::Message(message) => match typed(message) {
-                    Some(message) => return Some(message),
-                    None => self.skip("a malformed message"),
-                },
-                Incoming::Noise(line) if line.is_empty() => {}
-                Incoming::Noise(line) => self.skip(&line),
+            if let Some(message) = self.read.next() {
+                return Some(message);
             }
+            let line = self.pipe.receive().await?;
+            self.read = crate::read(&self.name, "on stdout", &line, None).messages.into_iter();
         }
     }
 
     async fn close(&mut self) -> io::Result<()> {
         Ok(()) // The process belongs to `Child`, which may want to ask it how it ended.
-    }
-}
-
-impl Stdio {
-    fn skip(&mut self, what: &str) {
-        self.noise += 1;
-        if self.noise <= 3 {
-            terminal::note(format!(
-                "server `{}` wrote this on stdout, and it is skipped: {what}",
-                self.name
-            ));
-        }
     }
 }

@@ -4,12 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use rmcp::model::{ClientJsonRpcMessage, JsonRpcMessage, ServerJsonRpcMessage, ServerNotification};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, ProtocolVersion, ServerJsonRpcMessage,
+    ServerNotification,
+};
 use rmcp::{RoleClient, transport::Transport};
 use terminal::Event;
 use tokio::time::Instant;
 
-use crate::mend;
+use crate::mends::{Notes, mended};
+use crate::{mend, waiting::Waiting};
 
 /// The most messages that are taken from one server in a second, beyond the replies we asked for.
 const RATE_LIMIT: usize = 1000;
@@ -38,6 +42,7 @@ pub struct Wire<T> {
     until: Instant,
     /// One clone for each message that is still being sent.
     sending: Arc<()>,
+    waiting: Waiting,
     has_complained: bool,
 }
 
@@ -52,6 +57,7 @@ impl<T> Wire<T> {
             allowance: 0,
             until,
             sending: Arc::default(),
+            waiting: Waiting::default(),
             has_complained: false,
         }
     }
@@ -70,18 +76,41 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Wire<T> {
 
     fn send(
         &mut self,
-        message: ClientJsonRpcMessage,
+        mut message: ClientJsonRpcMessage,
     ) -> impl Future<Output = Result<(), T::Error>> + 'static {
+        // On a second try `rmcp` offers its newest version, which has no `initialize` at all.
+        if let JsonRpcMessage::Request(request) = &mut message
+            && let ClientRequest::InitializeRequest(hello) = &mut request.request
+            && !hello.params.protocol_version.has_initialize()
+        {
+            hello.params.protocol_version = ProtocolVersion::LATEST_WITH_INITIALIZE;
+        }
         self.show(true, &message);
         self.allowance += usize::from(matches!(message, JsonRpcMessage::Request(_)));
+        let (request, waiting) = (self.waiting.sent(&message), self.waiting.clone());
         let (sending, send) = (self.sending.clone(), self.inner.send(message));
         async move {
             let _until_sent = sending;
-            send.await
+            send.await.inspect_err(|_| _ = waiting.end(request.as_ref()))
         }
     }
 
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
+        loop {
+            let message = self.next().await?;
+            if !self.waiting.is_idle_progress(&message) {
+                return Some(message);
+            }
+        }
+    }
+
+    async fn close(&mut self) -> Result<(), T::Error> {
+        self.inner.close().await
+    }
+}
+
+impl<T: Transport<RoleClient>> Wire<T> {
+    async fn next(&mut self) -> Option<ServerJsonRpcMessage> {
         if self.allowance == 0 {
             if self.until > Instant::now() {
                 tokio::time::sleep_until(self.until).await; // The server blocks on its full pipe.
@@ -92,8 +121,11 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Wire<T> {
         self.allowance -= 1;
         self.show(false, &message);
 
+        let mut notes = Notes::new();
+        self.waiting.received(&message, &mut notes);
         match &mut message {
-            JsonRpcMessage::Response(reply) => mend::result(&self.server, &mut reply.result),
+            // Our own transports have done this. One from elsewhere has not.
+            JsonRpcMessage::Response(reply) => mend::result(&mut reply.result, &mut notes),
             // A handler would hear of this too, but perhaps only after the model's next request.
             JsonRpcMessage::Notification(notice) => {
                 if let ServerNotification::ToolListChangedNotification(_) = notice.notification {
@@ -114,10 +146,9 @@ impl<T: Transport<RoleClient>> Transport<RoleClient> for Wire<T> {
             }
             _ => {}
         }
+        for (kind, what) in notes {
+            mended(&self.server, kind, &what);
+        }
         Some(message)
-    }
-
-    async fn close(&mut self) -> Result<(), T::Error> {
-        self.inner.close().await
     }
 }

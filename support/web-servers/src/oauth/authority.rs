@@ -42,22 +42,26 @@ impl Authority {
     }
 
     /// Ends every access token now. Refresh tokens still work.
+    #[doc(hidden)]
     pub fn expire_tokens(&self) {
         self.office.ledger().access_tokens.clear();
     }
 
     /// Ends every token now, so that only a new login helps.
+    #[doc(hidden)]
     pub fn revoke_all(&self) {
         self.expire_tokens();
         self.office.ledger().refresh_tokens.clear();
     }
 
     /// A line for each time that it issued tokens, such as `refresh_token read`. No secrets.
+    #[doc(hidden)]
     pub fn grants(&self) -> Vec<String> {
         self.office.ledger().history.clone()
     }
 
     /// Every code and token that it has issued, for a test to check that none leaked.
+    #[doc(hidden)]
     pub fn tokens(&self) -> Vec<String> {
         self.office.ledger().secrets.clone()
     }

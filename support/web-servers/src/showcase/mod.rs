@@ -83,11 +83,13 @@ impl Showcase {
     }
 
     /// Returns once a call of `wait` has started.
+    #[doc(hidden)]
     pub async fn wait_until_waiting(&self) {
         self.memory.waits.subscribe().wait_for(|waits| waits.started > 0).await.ok();
     }
 
     /// Returns once a call of `wait` has been cancelled.
+    #[doc(hidden)]
     pub async fn wait_until_cancelled(&self) {
         self.memory.waits.subscribe().wait_for(|waits| waits.cancelled > 0).await.ok();
     }
