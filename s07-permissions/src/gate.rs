@@ -84,7 +84,7 @@ impl<D: Dispatch> Gate<D> {
             match approver.approve(&question).await {
                 Answer::Once => {}
                 Answer::Always => self.remember(&question.rules)?,
-                Answer::No => return Ok(Verdict::Deny.because("the user said no")),
+                Answer::No => return Ok(Verdict::Deny.because(question.refused())),
                 Answer::Nobody => return Ok(Verdict::Deny.because(question.unanswered())),
             }
             agreed = Some(question);

@@ -1,7 +1,10 @@
 //! Asking a person.
 
+use std::sync::OnceLock;
+
 use async_trait::async_trait;
 use models::ToolCall;
+use rules::Rule;
 use s02_tools::Effect;
 
 use crate::{Policy, preview::preview};
@@ -16,8 +19,10 @@ pub struct Question {
     pub reason: String,
     /// What will happen: the command, or the real path and a diff.
     pub details: String,
-    /// The allow rules that "always" would add. Empty if no rule can allow this call.
+    /// The allow rules that "always" would add. Empty if there are none to offer.
     pub rules: Vec<String>,
+    narrowest: Vec<String>,
+    why_not: OnceLock<String>,
 }
 
 /// What came of a question.
@@ -50,19 +55,23 @@ impl Approver for AtTerminal {
             return Answer::Nobody;
         }
         let always = format!("always, for this run: {}", question.rules.join(", "));
-        let mut choices = vec![('y', "yes, once"), ('a', always.as_str()), ('n', "no")];
+        let mut choices = vec![
+            ('y', "yes, once"),
+            ('a', always.as_str()),
+            ('n', "no"),
+            ('r', "refuse, and tell the model why"),
+        ];
         choices.retain(|(key, _)| *key != 'a' || !question.rules.is_empty());
         let title = format!("Allow {}? It asks because {}.", question.call.name, question.reason);
-        match terminal::choose(&title, &question.details, &choices).await {
+        let answer = match terminal::choose(&title, &question.details, &choices).await {
             Some('y') => Answer::Once,
             Some('a') => Answer::Always,
-            Some(_) => Answer::No,
-            None => {
-                // After Ctrl-C, this lets `Batch` see that the turn is stopped and drop the call.
-                tokio::task::yield_now().await;
-                Answer::No
-            }
-        }
+            Some('r') => question.refuse(&terminal::read_line("Why?").await.unwrap_or_default()),
+            _ => Answer::No,
+        };
+        // After Ctrl-C, this lets `Batch` see that the turn is stopped and drop the call.
+        tokio::task::yield_now().await;
+        answer
     }
 }
 
@@ -83,14 +92,27 @@ impl Question {
             call: call.clone(),
             reason,
             details,
-            rules: policy.rules_to_allow(&call.name, effect),
+            rules: policy.rules_for(&call.name, effect, Rule::lasting),
+            narrowest: policy.rules_to_allow(&call.name, effect),
+            why_not: OnceLock::new(),
         }
+    }
+
+    /// A "no" that carries a reason to the model.
+    pub fn refuse(&self, why: &str) -> Answer {
+        self.why_not.get_or_init(|| why.trim().into());
+        Answer::No
+    }
+
+    pub(crate) fn refused(&self) -> String {
+        let why = self.why_not.get().filter(|why| !why.is_empty());
+        why.map_or("the user said no".into(), |why| format!("the user said no: \"{why}\""))
     }
 
     /// The reason for a refusal when nobody answers, with flags that can be pasted into a shell.
     pub(crate) fn unanswered(&self) -> String {
         let flag = |rule: &String| format!("--allow '{}'", rule.replace('\'', r"'\''"));
-        let advice = match self.rules.iter().map(flag).collect::<Vec<_>>().join(" ") {
+        let advice = match self.narrowest.iter().map(flag).collect::<Vec<_>>().join(" ") {
             flags if flags.is_empty() => "No allow rule can take the place of that answer".into(),
             flags => format!("The user can allow it with {flags}"),
         };

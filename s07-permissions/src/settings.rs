@@ -81,6 +81,9 @@ impl Policy {
     /// To go on without one of these rules would be to run what the user has forbidden.
     fn tighten(&mut self, settings: &Settings) -> Result<()> {
         settings.unknown_keys().into_iter().for_each(terminal::warn);
+        if settings.get("defaultMode") == "plan" {
+            self.mode = Mode::Plan;
+        }
         for (key, rules) in [("deny", &mut self.deny), ("ask", &mut self.ask)] {
             let list = settings.list(key);
             list.errors.into_iter().try_for_each(Err)?;
@@ -113,7 +116,7 @@ impl Policy {
 /// Consent is kept outside the project, and is for this very content: a change asks again.
 async fn has_consent(settings: &Settings, home: &Path) -> Result<bool> {
     let (allow, mode) = (settings.get("allow"), settings.get("defaultMode"));
-    if mode.is_null() && (allow.is_null() || *allow == json!([])) {
+    if (mode.is_null() || mode == "plan") && (allow.is_null() || *allow == json!([])) {
         return Ok(false);
     }
     let wanted = json!({"allow": allow, "defaultMode": mode});

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use models::{Status, ToolCall};
+use models::{Output, Status, ToolCall, ToolSpec};
 use s01_loop::Toolbox;
 use s02_tools::{Batch, Dispatch, Effect, native_tools};
 use s07_permissions::{Answer, Approver, Gate, Mode, Policy, Question, Verdict};
@@ -152,8 +152,84 @@ async fn a_call_is_judged_after_the_calls_before_it_have_run() {
     assert!(!project.scratch.path().join("outside/x").exists());
 }
 
+/// Runs nothing: only the questions matter.
+struct DryRun;
+
+#[async_trait]
+impl Dispatch for DryRun {
+    async fn list(&self) -> Vec<ToolSpec> {
+        Vec::new()
+    }
+
+    fn effect(&self, call: &ToolCall) -> anyhow::Result<Effect> {
+        Ok(run(call.arguments.as_str().unwrap()))
+    }
+
+    async fn run(&self, _: &ToolCall) -> Output {
+        Output::ok("")
+    }
+}
+
+/// The rules of each question that these lines raise, if every answer is "always".
+async fn offered(lines: &[&str]) -> Vec<String> {
+    let log = Arc::new(Mutex::new(String::new()));
+    let user = User { answer: Box::new(|| Answer::Always), log: log.clone() };
+    let gate = Gate::new(Project::new().policy(Mode::Default, &[]), DryRun, user);
+    for line in lines {
+        gate.run(&call("bash", json!(line))).await;
+    }
+    let log = log.lock().unwrap();
+    log.lines().filter_map(|line| line.strip_prefix("always = ")).map(Into::into).collect()
+}
+
+#[tokio::test]
+async fn always_covers_the_family_of_an_everyday_command() {
+    let lines = [
+        "ls -la",
+        "grep -rn total src",
+        "python -m pytest",
+        "ls tests; grep -n total tests/test_cart.py",
+        "timeout 60 python -m pytest tests/test_cart.py -q",
+        "git diff",
+        "git add -A && git commit -m 'Mend the total'",
+        "git diff HEAD~1; git commit -m Again",
+        "git diff --output=patch",
+    ];
+    let expected = [
+        r#"["Bash(ls *)"]"#,
+        r#"["Bash(grep *)"]"#,
+        r#"["Bash(python -m pytest *)"]"#,
+        r#"["Bash(git diff *)"]"#,
+        r#"["Bash(git add *)", "Bash(git commit *)"]"#,
+        r#"["Edit(./patch)"]"#,
+    ];
+    assert_eq!(offered(&lines).await, expected);
+}
+
+#[tokio::test]
+async fn always_covers_no_family_that_could_do_anything() {
+    let lines = [
+        "rm a",
+        "bash build.sh",
+        "python fix.py",
+        "python -m pip install x",
+        "sudo ls",
+        "git push",
+        "git -c core.pager=x diff",
+        "./ls a",
+        "PYTHONPATH=x pytest",
+        "find . -name a",
+        "npm run deploy",
+    ];
+    assert_eq!(offered(&lines).await, lines.map(|line| format!(r#"["Bash({line})"]"#)));
+    // What is known only at run time would be a star in the rule.
+    for line in ["rm $x", "rm -rf *", "python \"$f\"", "git $x", "ls | xargs rm"] {
+        assert_eq!(offered(&[line]).await, ["[]"], "{line}");
+    }
+}
+
 #[test]
-fn always_stores_the_narrowest_rule() {
+fn a_refusal_names_the_narrowest_rule() {
     let project = Project::new();
     let policy = project.policy(Mode::Default, &[]);
     assert_eq!(policy.rules_to_allow("bash", &run("ls")), ["Bash(ls)"]);
@@ -210,4 +286,25 @@ async fn a_call_that_is_interrupted_at_its_question_did_not_run() {
     let results = Batch::new(gate).run(&[write("a.txt", ""), write("b.txt", "")], &stop).await;
     let texts: Vec<_> = results.iter().map(|result| result.output.text()).collect();
     assert_eq!(texts, ["Interrupted before this call started. It did not run."; 2]);
+}
+
+struct Explains(&'static str);
+
+#[async_trait]
+impl Approver for Explains {
+    async fn approve(&self, question: &Question) -> Answer {
+        question.refuse(self.0)
+    }
+}
+
+#[tokio::test]
+async fn a_no_can_carry_a_reason_to_the_model() {
+    for (why, told) in [
+        ("use pnpm", "Not run: the user said no: \"use pnpm\"."),
+        (" ", "Not run: the user said no."),
+    ] {
+        let gate = Gate::new(Project::new().policy(Mode::Default, &[]), DryRun, Explains(why));
+        let output = gate.run(&call("bash", json!("npm install"))).await;
+        assert_eq!((output.status, output.text().as_str()), (Status::Denied, told));
+    }
 }

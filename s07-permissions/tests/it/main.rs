@@ -5,6 +5,7 @@ mod binary;
 mod exercises;
 mod order;
 mod paths;
+mod plainly_meant;
 #[cfg(unix)]
 mod real_bash;
 mod settings;

@@ -39,6 +39,9 @@ const COMMANDS: &[&str] = &[
     "[[ $v == bad ]]",
     "v='a[$(bad)]'",
     "ok $((1+2))",
+    "[[ $? -ne 0 ]]",
+    "n=$?; [[ $n -eq 0 ]]; ok $((n+1))",
+    "ok \"$(ok <<'E'\n1) $(bad)\nE\n)\"",
 ];
 const TRICKS: &[&str] = &[
     "bad",
@@ -56,6 +59,7 @@ const TRICKS: &[&str] = &[
     "RANDOM=$v",
     "read \"$v\"",
     "ok ${v:v}",
+    "n=$v",
 ];
 /// `A` and `B` stand for smaller lines, and `Q` for `A` in single quotes.
 const SHAPES: &[&str] = &[

@@ -113,3 +113,35 @@ fn another_hosts_settings_load_as_they_are() {
         assert!(ran.code == 0 && !ran.stderr.contains("warn"), "{ran}");
     }
 }
+
+#[test]
+fn a_key_that_restricts_is_obeyed_or_draws_a_warning() {
+    let ignored = [
+        ("sandbox", json!({"enabled": true})),
+        ("hooks", json!({"PreToolUse": [{"matcher": "Bash"}]})),
+        ("disabledMcpjsonServers", json!(["db"])),
+        ("deniedMcpServers", json!([{"serverName": "db"}])),
+        ("allowedMcpServers", json!([])),
+        ("disallowedTools", json!(["Bash"])),
+        ("ignorePatterns", json!([".env"])),
+        ("disableBypassPermissionsMode", json!("disable")),
+        ("Permissions", json!({"ask": ["Edit"]})),
+        ("tools", json!({"deny": ["exec"]})),
+        ("permissions", json!({"disableBypassPermissionsMode": "disable"})),
+    ];
+    for (key, value) in ignored {
+        let ran = with_users_settings(json!({key: value}).to_string()).run(&["tools"]);
+        assert!(ran.code == 0 && ran.stderr.contains("is ignored"), "{key}: {ran}");
+    }
+    let idle = json!({"sandbox": {"enabled": false}, "hooks": {}, "deniedMcpServers": []});
+    assert_eq!(with_users_settings(idle.to_string()).run(&["tools"]).stderr, "");
+}
+
+#[test]
+fn a_projects_plan_mode_needs_no_consent() {
+    let program = with_users_settings(r#"{"permissions": {"allow": ["Edit"]}}"#)
+        .file(PROJECT, r#"{"permissions": {"defaultMode": "plan"}}"#);
+    let ran = write(&program, "a", &[]);
+    assert!(ran.stdout.contains("plan mode") && !ran.stderr.contains("warning"), "{ran}");
+    assert_eq!(write(&program, "a", &["--mode", "default"]).code, 0);
+}

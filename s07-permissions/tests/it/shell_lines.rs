@@ -125,3 +125,41 @@ fn a_deny_rule_may_span_commands_and_an_allow_rule_may_not() {
     let error = policy.allow("Bash(make && make install)").err().unwrap();
     assert!(format!("{error:#}").contains("a rule of its own"));
 }
+
+#[test]
+fn everyday_lines_are_understood() {
+    let commit = |message| format!("git commit -m \"$(cat <<'EOF'\n{message}\nEOF\n)\"");
+    let lines = [
+        &commit("Mend it\n\n1) fix the parser\n2) add a test"),
+        &commit("Done :)"),
+        "make; [[ $? -ne 0 ]] && echo failed",
+        "if [[ \"$#\" -lt 2 || ${#name} -gt 8 ]]; then exit 1; fi",
+        "make; rc=$?; if [[ $rc -ne 0 ]]; then exit $rc; fi; [ $rc -eq 0 ]",
+        "a | b; [ ${PIPESTATUS[0]} -eq 0 ]",
+        "n=0; for f in *.rs; do n=$((n + 1)); done; echo $(($n * 2))",
+        "[[ $(git status --short | wc -l) -gt 0 ]]",
+        "[[ $version =~ ^[0-9]+$ ]]",
+    ];
+    let policy = Project::new().policy(Mode::Bypass, &[]);
+    let asks = |line: &&str| policy.judge("bash", &run(line)).verdict != Allow;
+    assert_eq!(lines.into_iter().filter(asks).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn arithmetic_asks_unless_every_value_is_a_number() {
+    let lines = [
+        "[[ $n -ne 0 ]]",
+        "n=1; n=$(cat f); [[ $n -ne 0 ]]",
+        "n=1; read n; [[ 0 -ne n ]]",
+        "n=1; for n in $x; do echo $((n)); done",
+        "n=1; while a; do echo $((n)); n=$x; done",
+        "n=1; n=$x eval 'echo $((n))'",
+        "n=1; export n=\"$x\"; [ $n ]",
+        "n=x; echo $((n))",
+        "_=1; echo \"$x\"; echo $((_))",
+        "[[ $(cat f) -gt 0 ]]",
+        "[[ $(cat f; ls | wc -l) -gt 0 ]]",
+        "[[ $(cat f || ls | wc -l) -gt 0 ]]",
+    ];
+    expect(&Project::new().policy(Mode::Bypass, &[]), Ask, lines.map(run));
+}

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::glob::tidy;
+use crate::shown::{show, tidy};
 
 /// The most of a command, a path or a rule that is quoted in a reason.
 pub(crate) const QUOTED_BYTES: usize = 300;
@@ -47,7 +47,7 @@ pub enum Kind {
 
 /// One name of a file.
 pub struct File {
-    /// Absolute, with no `.` or `..`.
+    /// Absolute, with no `.` or `..`. A final `**` stands for all that is in a folder.
     pub path: PathBuf,
     /// Whether the file is in the workspace, once links are followed.
     pub is_inside: bool,
@@ -58,14 +58,9 @@ impl File {
     /// Takes an absolute path. `root` is the workspace.
     pub fn new(path: &Path, is_inside: bool, root: &Path) -> Self {
         let path = tidy(path);
-        Self { shown: show(&path, root), path, is_inside }
+        let folder = path.parent().filter(|_| path.ends_with("**"));
+        Self { shown: show(folder.unwrap_or(&path), root), path, is_inside }
     }
-}
-
-/// A path as people want to read it: relative inside the workspace, and in full outside it.
-pub fn show(path: &Path, root: &Path) -> String {
-    let short = path.strip_prefix(root).ok().filter(|short| *short != Path::new(""));
-    short.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// Fits after "allows" or "denies".

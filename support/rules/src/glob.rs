@@ -6,20 +6,27 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use globset::{GlobBuilder, GlobMatcher};
+use shell::Match;
+
+use crate::places::{Place, Places};
+use crate::shown::tidy;
+
+/// Variables that people start a path with, and how a pattern says the same.
+const VARIABLES: [(&str, &str); 2] = [
+    ("$HOME ${HOME} %USERPROFILE% ${userHome}", "~"),
+    ("$PWD ${PWD} $CLAUDE_PROJECT_DIR ${CLAUDE_PROJECT_DIR} ${workspaceFolder}", "."),
+];
 
 /// A pattern for files.
 #[derive(Clone, Debug)]
 pub struct Glob {
     /// The pattern's leading folders, up to the first wildcard.
     base: PathBuf,
-    /// What a single leading slash would mean to someone who took it for the file system's root.
-    other_base: Option<PathBuf>,
-    /// A bare name such as `.env`, which matches at any depth.
-    floats: bool,
     strict: GlobMatcher,
-    generous: GlobMatcher,
     /// Whether the last name has no wildcard. If it is a folder's, all that is inside is allowed.
     ends_in_a_name: bool,
+    /// All that the pattern may mean in a rule that stops something.
+    places: Vec<Place>,
 }
 
 impl Glob {
@@ -27,38 +34,25 @@ impl Glob {
     pub fn new(text: &str, workspace: &Path, source: &Path) -> Result<Self> {
         ensure!(!text.starts_with('!'), "a pattern cannot start with `!`; write a deny rule");
         let text = text.trim();
-        let root = workspace.ancestors().last().unwrap_or(workspace);
-        let (start, rest) = if let Some(rest) = text.strip_prefix("//") {
-            (root.to_owned(), rest)
-        } else if text == "~" || text.starts_with("~/") {
-            let home = std::env::home_dir().context("there is no home folder for `~` to mean")?;
-            (disk::real_path(&home)?, &text[1..])
-        } else {
-            (if text.starts_with('/') { source } else { workspace }.to_owned(), text)
-        };
-        let floats = !text.trim_end_matches('/').contains('/')
-            && !["~", ".", "..", ""].contains(&text.trim_end_matches('/'));
-
-        let names: Vec<&str> = rest.split('/').filter(|name| !name.is_empty()).collect();
-        let is_plain = |name: &str| !name.contains(['*', '?', '[', '{', '\\']);
-        let plain = names.iter().take_while(|name| is_plain(name) && !floats).count();
-        let from = |start: &Path| tidy(&start.join(names[..plain].join("/")));
-        let mut wild = names[plain..].join("/");
-        ensure!(!names[plain..].contains(&".."), "`..` cannot follow a wildcard");
-        if floats {
-            wild.insert_str(0, "**/");
+        let (base, wild) = split(text, workspace, source)?;
+        let strict = compile(&wild)?;
+        let mut spellings = vec![text.to_owned(), respelled(text)];
+        // `app/[id]` is most likely a folder of that very name.
+        spellings.push(respelled(text).replace('[', "\\[").replace(']', "\\]"));
+        spellings.dedup();
+        let mut places = places_of(text, workspace, source)?;
+        for other in &spellings[1..] {
+            places.extend(places_of(other, workspace, source).unwrap_or_default());
         }
-        // `secrets/**` is meant to keep `rm -r secrets` away, too.
-        let generous = wild.strip_suffix("/**").unwrap_or(if wild == "**" { "" } else { &wild });
-        Ok(Self {
-            base: from(&start),
-            other_base: Some(from(root))
-                .filter(|base| text.starts_with('/') && !workspace.starts_with(base)),
-            floats,
-            strict: compile(&wild)?,
-            generous: compile(&generous.to_lowercase())?,
-            ends_in_a_name: text.ends_with('/') || names.last().is_none_or(|name| is_plain(name)),
-        })
+        let ends_in_a_name = text.rsplit('/').next().is_none_or(is_plain);
+        Ok(Self { base, strict, ends_in_a_name, places })
+    }
+
+    /// A pattern for one file or folder, which must be absolute, and all that is in it.
+    pub fn under(path: &Path) -> Self {
+        let strict = compile("").expect("the empty pattern is valid");
+        let places = vec![Place::Under(path.to_owned())];
+        Self { base: path.to_owned(), strict, ends_in_a_name: true, places }
     }
 
     /// The text of a pattern for `path` and nothing beside it.
@@ -83,44 +77,92 @@ impl Glob {
         rest.ancestors().take(depth).any(|path| self.strict.is_match(path))
     }
 
-    /// The generous comparison. It ignores case, as macOS and Windows do. It follows links in the
-    /// pattern, so that a file has no second name. A bare name also holds outside the workspace.
+    /// The generous comparison, for the file at `path`, and for a file that this pattern names in
+    /// full and that `path` takes along, as `keep/**` does.
     pub fn catches(&self, path: &Path) -> bool {
-        let path = folded(path);
-        let below = |base: &Path| {
-            let Ok(rest) = path.strip_prefix(folded(base)) else { return false };
-            rest.ancestors().any(|path| self.generous.is_match(path))
-        };
-        if self.floats {
-            let rest = path.strip_prefix(folded(&self.base)).unwrap_or(&path);
-            let name = self.strict.glob().glob().trim_start_matches("**/");
-            let target = disk::real_path(&self.base.join(name));
-            return rest.ancestors().any(|path| self.generous.is_match(path))
-                || target.is_ok_and(|target| path.starts_with(folded(&target)));
-        }
-        let mut bases = [Some(&self.base), self.other_base.as_ref()].into_iter().flatten();
-        bases.any(|base| below(base) || disk::real_path(base).is_ok_and(|real| below(&real)))
+        let places = Places::new(&self.places);
+        places.hold(path) || places.named_in_full().are_reached_from(path) != Match::No
     }
 
-    /// A pattern for one file or folder, which must be absolute, and all that is in it.
-    pub fn under(path: &Path) -> Self {
-        let nothing = compile("").expect("the empty pattern is valid");
-        let (strict, generous) = (nothing.clone(), nothing);
-        let base = path.to_owned();
-        Self { base, other_base: None, floats: false, strict, generous, ends_in_a_name: true }
+    /// The generous comparison, for `path` and for every file on the disk that it takes along.
+    pub(crate) fn reaches(&self, path: &Path) -> Match {
+        let places = Places::new(&self.places);
+        if places.hold(path) { Match::Yes } else { places.are_reached_from(path) }
     }
 }
 
-/// Removes `.` and `..` from a path without looking at the disk.
-pub(crate) fn tidy(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut tidy, part| {
-        match part {
-            Component::ParentDir => drop(tidy.pop()),
-            Component::CurDir => {}
-            _ => tidy.push(part),
+/// The same path with no quotes, backslashes or leading variable, as a pattern should be written.
+pub(crate) fn respelled(text: &str) -> String {
+    let text = text.trim().trim_matches(['"', '\'']).replace('\\', "/");
+    let first = text.split('/').next().unwrap_or_default();
+    match VARIABLES.iter().find(|(names, _)| names.split(' ').any(|name| name == first)) {
+        Some((_, start)) => text.replacen(first, start, 1),
+        None => text,
+    }
+}
+
+/// The leading folders, and the rest of the pattern.
+fn split(text: &str, workspace: &Path, source: &Path) -> Result<(PathBuf, String)> {
+    let (start, rest) = if let Some(rest) = text.strip_prefix("//") {
+        (root_of(workspace).to_owned(), rest)
+    } else if text == "~" || text.starts_with("~/") {
+        let home = std::env::home_dir().context("there is no home folder for `~` to mean")?;
+        (disk::real_path(&home)?, &text[1..])
+    } else if is_bare(text) {
+        return Ok((workspace.to_owned(), format!("**/{}", text.trim_end_matches('/'))));
+    } else {
+        (if text.starts_with('/') { source } else { workspace }.to_owned(), text)
+    };
+    let names: Vec<&str> = rest.split('/').filter(|name| !name.is_empty()).collect();
+    let (plain, wild) = names.split_at(names.iter().take_while(|name| is_plain(name)).count());
+    ensure!(!wild.contains(&".."), "`..` cannot follow a wildcard");
+    Ok((tidy(&start.join(plain.join("/"))), wild.join("/")))
+}
+
+fn places_of(text: &str, workspace: &Path, source: &Path) -> Result<Vec<Place>> {
+    let place = |(base, wild): (PathBuf, String)| {
+        // `secrets/**` is meant to keep `rm -r secrets` away, too.
+        anyhow::Ok(match wild.strip_suffix("/**").unwrap_or(&wild) {
+            "" | "**" => Place::Under(base),
+            wild => Place::Below(base, compile(&wild.to_lowercase())?),
+        })
+    };
+    let (base, wild) = split(text, workspace, source)?;
+    if is_bare(text) {
+        let anywhere = Place::Anywhere(base, compile(&wild.to_lowercase())?);
+        // If the name is a link here, the file has a second name.
+        let here = is_plain(text).then(|| Place::Under(workspace.join(text)));
+        return Ok([anywhere].into_iter().chain(here).collect());
+    }
+    let mut places = vec![place((base, wild))?];
+    match text.split_once('/') {
+        // Someone may have taken one leading slash for the root of the file system.
+        Some(("", _)) => {
+            let (base, wild) = split(text, workspace, root_of(workspace))?;
+            places
+                .extend((!workspace.starts_with(&base)).then(|| place((base, wild))).transpose()?);
         }
-        tidy
-    })
+        // In Claude Code, `secrets/**` stops a folder of that name at any depth.
+        Some((name, rest)) if is_bare(name) && rest.chars().all(|c| c == '*' || c == '/') => {
+            places.push(place((workspace.to_owned(), format!("**/{text}")))?);
+        }
+        _ => {}
+    }
+    Ok(places)
+}
+
+/// A name such as `.env`, which matches at any depth.
+fn is_bare(text: &str) -> bool {
+    let name = text.trim_end_matches('/');
+    !name.contains('/') && !["~", ".", "..", ""].contains(&name)
+}
+
+fn is_plain(name: &str) -> bool {
+    !name.contains(['*', '?', '[', '{', '\\'])
+}
+
+fn root_of(path: &Path) -> &Path {
+    path.ancestors().last().unwrap_or(path)
 }
 
 fn compile(pattern: &str) -> Result<GlobMatcher> {
@@ -129,19 +171,4 @@ fn compile(pattern: &str) -> Result<GlobMatcher> {
     ensure!(pattern.matches('{').count() <= 32, "the pattern is over the limit of 32 braces");
     let glob = GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build();
     Ok(glob.map_err(|error| anyhow::anyhow!("{}", error.kind()))?.compile_matcher())
-}
-
-/// One spelling for all that some file system treats as one name. Windows also ignores a name's
-/// final dots and spaces, and `.env::$DATA` is `.env` there.
-fn folded(path: &Path) -> PathBuf {
-    let fold = |part: Component| {
-        let name = part.as_os_str().to_string_lossy().to_uppercase().to_lowercase();
-        match part {
-            Component::Normal(_) if cfg!(windows) => {
-                name.split(':').next().unwrap_or_default().trim_end_matches(['.', ' ']).to_owned()
-            }
-            _ => name,
-        }
-    };
-    path.components().map(fold).collect()
 }

@@ -6,17 +6,25 @@
 //!
 //! - `act.rs`: one thing that a tool call does.
 //! - `rule.rs`: `Bash(git status *)`, `Read(.env)` and the other forms.
-//! - `glob.rs`: patterns for files. Those for commands are in the `shell` crate.
-//! - `tool_names.rs`: patterns for tools and servers.
+//! - `glob.rs`, `places.rs`: patterns for files. Those for commands are in the `shell` crate.
+//! - `tool_names.rs`, `wildcard.rs`: patterns for tools and servers.
 //! - `settings.rs`: the `permissions` object of a settings file.
+//! - `advice.rs`, `restrictions.rs`: warnings about rules and keys that do less than they seem to.
+//! - `shown.rs`: paths and diffs, for reasons and questions.
 
 mod act;
+mod advice;
 mod glob;
+mod places;
+mod restrictions;
 mod rule;
 mod settings;
+mod shown;
 mod tool_names;
+mod wildcard;
 
-pub use act::{Act, File, Kind, show};
+pub use act::{Act, File, Kind};
 pub use glob::Glob;
 pub use rule::Rule;
 pub use settings::{List, Settings};
+pub use shown::{diff, real_name, show};

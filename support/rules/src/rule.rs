@@ -10,12 +10,9 @@ use anyhow::{Context, Result, bail, ensure};
 use shell::{Match, Pattern};
 
 use crate::act::{Act, Kind, QUOTED_BYTES};
+use crate::advice;
 use crate::glob::Glob;
 use crate::tool_names::{self, ToolName};
-
-/// Other hosts' tools. Settings that are shared with those hosts have rules for them.
-const NOT_OURS: &str = "Agent Glob Grep LS NotebookEdit NotebookRead PowerShell Skill SlashCommand \
-    Task TodoWrite WebFetch WebSearch";
 
 /// One permission rule. Its paths are relative to `root`, the workspace, except that a single
 /// leading `/` means `source`, the folder that the rule came from.
@@ -26,6 +23,8 @@ pub struct Rule {
     /// `None` for `Bash`, `Read` and `Edit`, which are about an effect, whichever tool has it.
     tool: Option<ToolName>,
     scope: Scope,
+    /// What is wrong with it, if it does not do what it seems to.
+    advice: Option<String>,
 }
 
 #[derive(Clone)]
@@ -34,14 +33,17 @@ enum Scope {
     Commands(Option<Pattern>),
     Reads(Option<Glob>),
     Writes(Option<Glob>),
-    OtherHost,
-    Misspelt,
+    /// A pattern for another host's tool, or for a misspelt one.
+    Nothing,
 }
 
 impl Rule {
     /// Reads a deny or ask rule.
     pub fn to_stop(text: &str, root: &Path, source: &Path) -> Result<Self> {
-        Self::parse(text, root, source).with_context(|| cannot_use(text))
+        let mut rule = Self::parse(text, root, source).with_context(|| cannot_use(text))?;
+        let (name, detail) = name_and_detail(text)?;
+        rule.advice = rule.advice.or_else(|| advice::on_stopping(name, detail));
+        Ok(rule)
     }
 
     /// Reads an allow rule. Some rules make sense only for stopping things.
@@ -65,21 +67,19 @@ impl Rule {
         })
     }
 
-    /// What to tell the user, if this rule can never match and is no other host's either.
+    /// The text of the rule that "always" adds: the narrowest, but for an everyday command, which
+    /// gets its family. There is none for `rm $x`, whose narrowest rule is `rm *`.
+    #[doc(hidden)]
+    pub fn lasting(act: &Act, root: &Path) -> Option<String> {
+        let Kind::Run(command) = &act.kind else { return Self::narrowest(act, root) };
+        let exact = || command.is_known().then(|| Pattern::narrowest(command));
+        command.family().or_else(exact).map(|pattern| format!("Bash({pattern})"))
+    }
+
+    /// What to tell the user, if this rule does not do what it seems to.
     pub fn warning(&self) -> Option<String> {
-        let name = self.label.split(' ').next().unwrap_or_default();
-        let is_known = NOT_OURS.split(' ').any(|tool| tool == name) || name.contains('*');
-        if matches!(self.scope, Scope::Everything)
-            && name.starts_with(char::is_uppercase)
-            && !is_known
-        {
-            return Some(format!(
-                "The rule {self} fits only a tool of that very name. Did you mean Bash, Read or Edit?"
-            ));
-        }
-        let advice = "Only Bash, Read, Edit and the native tools take a pattern.";
-        matches!(self.scope, Scope::Misspelt)
-            .then(|| format!("The rule {self} does nothing. {advice}"))
+        let advice = disk::clip(self.advice.as_ref()?, 2 * QUOTED_BYTES);
+        Some(format!("The rule {self} {advice}"))
     }
 
     pub(crate) fn found_in(self, file: &str) -> Self {
@@ -87,30 +87,9 @@ impl Rule {
     }
 
     fn parse(text: &str, root: &Path, source: &Path) -> Result<Self> {
-        let text = text.trim();
-        let (name, detail) = match text.split_once('(') {
-            Some((name, rest)) => {
-                (name, Some(rest.strip_suffix(')').context("it must end in `)`")?))
-            }
-            None => (text, None),
-        };
-        ensure!(
-            !name.is_empty() && !name.contains([' ', ',', ')']),
-            "it must be one tool's name, or have the form Bash(git status *) or Read(.env)"
-        );
-        // `Read(a), Read(b)` as one rule would parse, and match nothing.
-        let is_list = detail.is_some_and(|detail| {
-            ["Bash(", "Read(", "Edit(", "Write("].iter().any(|next| {
-                detail
-                    .split_once(next)
-                    .is_some_and(|(before, _)| before.trim_end_matches([' ', ',']).ends_with(')'))
-            })
-        });
-        ensure!(!is_list, "it holds several rules; give each by itself");
-        ensure!(detail.is_none_or(|detail| !detail.trim().is_empty()), "its brackets are empty");
-
+        let (name, detail) = name_and_detail(text)?;
         let glob = || detail.map(|detail| Glob::new(detail, root, source)).transpose();
-        let named = || ToolName::new(name).map(Some);
+        let named = || ToolName::new(name, None).map(Some);
         let (tool, scope) = match (name, detail) {
             ("Bash" | "bash", _) => (None, Scope::Commands(detail.map(Pattern::new))),
             ("Read", _) => (None, Scope::Reads(glob()?)),
@@ -118,24 +97,19 @@ impl Rule {
             (_, None) => (named()?, Scope::Everything),
             ("read_file", _) => (named()?, Scope::Reads(glob()?)),
             ("write_file" | "edit_file", _) => (named()?, Scope::Writes(glob()?)),
-            (_, Some(tool)) if name.starts_with("mcp__") => {
-                (Some(ToolName::pair(name, tool)?), Scope::Everything)
+            _ if name.starts_with("mcp__") => {
+                (Some(ToolName::new(name, detail)?), Scope::Everything)
             }
-            _ if NOT_OURS.split(' ').any(|tool| tool == name) => (None, Scope::OtherHost),
-            _ => (None, Scope::Misspelt),
+            _ => (None, Scope::Nothing),
         };
-        Ok(Self { label: text.into(), tool, scope })
+        Ok(Self { label: text.trim().into(), tool, scope, advice: advice::on_any(name, detail) })
     }
 
     fn fit_to_allow(self) -> Result<Self> {
         if matches!(&self.scope, Scope::Commands(Some(pattern)) if pattern.spans_commands()) {
             bail!("each command in a line is judged by itself, so give each a rule of its own");
         }
-        let open_ended = self.tool.as_ref().is_some_and(ToolName::is_open_ended);
-        ensure!(
-            !open_ended,
-            "it would allow tools that you have not seen; name the tool or server"
-        );
+        self.tool.iter().try_for_each(ToolName::check_fit_to_allow)?;
         Ok(self)
     }
 
@@ -158,21 +132,49 @@ impl Rule {
 
     /// For deny and ask rules: is the act within this rule, or might it be?
     pub fn catches(&self, act: &Act) -> Match {
-        let caught = self.tool.as_ref().is_none_or(|tool| tool.catches(act))
-            && match (&self.scope, &act.kind) {
-                (Scope::Everything, _) | (Scope::Commands(None), Kind::Line(_)) => true,
-                (Scope::Commands(Some(pattern)), Kind::Run(command)) => {
-                    return pattern.catches(command);
-                }
-                (Scope::Commands(Some(pattern)), Kind::Line(line)) => pattern.appears_in(line),
-                (Scope::Reads(glob), Kind::Read(file))
-                | (Scope::Writes(glob), Kind::Write(file)) => {
-                    glob.as_ref().is_none_or(|glob| glob.catches(&file.path))
-                }
-                _ => false,
-            };
-        if caught { Match::Yes } else { Match::No }
+        let by_name = self.tool.as_ref().map_or(Match::Yes, |tool| tool.catches(act));
+        match (&self.scope, &act.kind) {
+            _ if by_name == Match::No => Match::No,
+            (Scope::Everything, _)
+            | (Scope::Commands(None), Kind::Line(_))
+            | (Scope::Reads(None), Kind::Read(_))
+            | (Scope::Writes(None), Kind::Write(_)) => by_name,
+            (Scope::Commands(Some(pattern)), Kind::Run(command)) => pattern.catches(command),
+            (Scope::Commands(Some(pattern)), Kind::Line(line)) => pattern.catches_line(line),
+            // A tool that reads a folder may list it, or may search each file in it.
+            (Scope::Reads(Some(glob)), Kind::Read(file))
+                if act.tool.is_some() && file.path.is_dir() =>
+            {
+                glob.reaches(&file.path).max(glob.reaches(&file.path.join("**")).min(Match::Maybe))
+            }
+            (Scope::Reads(Some(glob)), Kind::Read(file))
+            | (Scope::Writes(Some(glob)), Kind::Write(file)) => glob.reaches(&file.path),
+            _ => Match::No,
+        }
     }
+}
+
+fn name_and_detail(text: &str) -> Result<(&str, Option<&str>)> {
+    let text = text.trim();
+    let (name, detail) = match text.split_once('(') {
+        Some((name, rest)) => (name, Some(rest.strip_suffix(')').context("it must end in `)`")?)),
+        None => (text, None),
+    };
+    ensure!(
+        !name.is_empty() && !name.contains([' ', ',', ')']),
+        "it must be one tool's name, or have the form Bash(git status *) or Read(.env)"
+    );
+    // `Read(a), Read(b)` as one rule would parse, and match nothing.
+    let is_list = detail.is_some_and(|detail| {
+        ["Bash(", "Read(", "Edit(", "Write("].iter().any(|next| {
+            detail
+                .split_once(next)
+                .is_some_and(|(before, _)| before.trim_end_matches([' ', ',']).ends_with(')'))
+        })
+    });
+    ensure!(!is_list, "it holds several rules; give each by itself");
+    ensure!(detail.is_none_or(|detail| !detail.trim().is_empty()), "its brackets are empty");
+    Ok((name, detail))
 }
 
 fn cannot_use(text: &str) -> String {

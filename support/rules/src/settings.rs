@@ -6,7 +6,9 @@ use anyhow::{Result, bail};
 use config::Document;
 use serde_json::{Map, Value, json};
 
-use crate::{Rule, show};
+use crate::restrictions;
+use crate::rule::Rule;
+use crate::shown::show;
 
 const KEYS: [&str; 4] = ["allow", "ask", "deny", "defaultMode"];
 
@@ -14,6 +16,8 @@ const KEYS: [&str; 4] = ["allow", "ask", "deny", "defaultMode"];
 pub struct Settings {
     file: Document,
     permissions: Value,
+    /// The other top-level keys.
+    others: Map<String, Value>,
     root: PathBuf,
     /// What a leading `/` means in its paths.
     source: PathBuf,
@@ -58,7 +62,7 @@ impl Settings {
         let path = std::path::absolute(file.path())?;
         let source = path.ancestors().skip(1).find(|folder| !is_settings_folder(folder));
         let source = disk::real_path(source.unwrap_or(&path))?;
-        Ok(Self { file, permissions, root: root.to_owned(), source })
+        Ok(Self { file, permissions, others: top, root: root.to_owned(), source })
     }
 
     /// The file, as it was named.
@@ -67,22 +71,28 @@ impl Settings {
     }
 
     /// The value of one key under `permissions`, or null.
+    #[doc(hidden)]
     pub fn get(&self, key: &str) -> &Value {
         &self.permissions[key]
     }
 
     /// An error that points at one key under `permissions`.
+    #[doc(hidden)]
     pub fn error(&self, key: &str, message: &str) -> config::Error {
         self.file.error(&["permissions", key], message)
     }
 
-    /// A warning for each key that means nothing to us.
+    /// A warning for each key under `permissions` that means nothing to us, and for each key
+    /// beside it that restricts another host.
     pub fn unknown_keys(&self) -> Vec<config::Error> {
         let keys = self.permissions.as_object().into_iter().flat_map(Map::keys);
         let warning = |key| format!("\"{key}\" is ignored; the keys are {}", KEYS.join(", "));
-        keys.filter(|key| !KEYS.contains(&key.as_str()))
-            .map(|key| self.error(key, &warning(key)))
-            .collect()
+        let unknown = keys.filter(|key| !KEYS.contains(&key.as_str()));
+        let restricting = self.others.iter().filter_map(|(key, value)| {
+            let advice = restrictions::advice(key, value)?;
+            Some(self.file.error(&[key], format!("\"{key}\" is ignored. {advice}.")))
+        });
+        unknown.map(|key| self.error(key, &warning(key))).chain(restricting).collect()
     }
 
     /// Reads `allow`, `ask` or `deny`.

@@ -2,77 +2,144 @@
 //!
 //! A name such as `mcp__a__b__c` cannot be split: it may be server `a` or server `a__b`. So a rule
 //! is compared with the server and the tool that the effect states, and the name is never parsed.
+//! Nor is it ever made here: however a host renames a tool, the act comes with that name.
 
 use anyhow::{Result, ensure};
-use globset::{Glob, GlobMatcher};
+use shell::Match;
 
 use crate::act::{Act, Kind};
+use crate::wildcard;
+
+/// How Claude Code begins the name of a plugin's server: `mcp__plugin_{plugin}_{server}`.
+pub(crate) const FROM_A_PLUGIN: &str = "mcp__plugin_";
 
 #[derive(Clone)]
-pub(crate) enum ToolName {
-    /// A name, in which `*` is any text.
-    Pattern(String, GlobMatcher),
-    /// `mcp__server(tool)`: exactly this pair.
-    Pair(String, String),
+pub(crate) struct ToolName {
+    /// `*` is any text.
+    name: String,
+    /// What is in the brackets of `mcp__server(tool)` or `mcp__server__tool(parameter:value)`.
+    detail: Option<String>,
 }
 
 impl ToolName {
-    pub(crate) fn new(name: &str) -> Result<Self> {
+    pub(crate) fn new(name: &str, detail: Option<&str>) -> Result<Self> {
         ensure!(name.len() <= 1024, "the name is over the limit of 1024 bytes");
-        let pieces: Vec<String> = name.split('*').map(globset::escape).collect();
-        Ok(Self::Pattern(name.into(), Glob::new(&pieces.join("*"))?.compile_matcher()))
+        let new = Self { name: name.into(), detail: detail.map(Into::into) };
+        ensure!(
+            new.may_be_about_arguments() || !new.has_starred_pair(),
+            "write it as mcp__server__tool"
+        );
+        Ok(new)
     }
 
-    pub(crate) fn pair(name: &str, tool: &str) -> Result<Self> {
-        ensure!(!name.contains('*') && !tool.contains('*'), "write it as mcp__server__tool");
-        Ok(Self::Pair(name.trim_start_matches("mcp__").into(), tool.into()))
-    }
-
-    /// Whether a star comes before the server is named, as in `*` and `mcp__*`.
-    pub(crate) fn is_open_ended(&self) -> bool {
-        let Self::Pattern(text, _) = self else { return false };
-        let names_server =
-            |start: &str| start.strip_prefix("mcp__").is_some_and(|s| s.contains("__"));
-        text.split_once('*').is_some_and(|(start, _)| !names_server(start))
+    pub(crate) fn check_fit_to_allow(&self) -> Result<()> {
+        ensure!(!self.has_starred_pair(), "write it as mcp__server__tool");
+        ensure!(
+            !is_open_ended(&self.name),
+            "it would allow tools that you have not seen; name the tool or server"
+        );
+        Ok(())
     }
 
     pub(crate) fn allows(&self, act: &Act) -> bool {
-        match (self, &act.kind) {
-            (Self::Pattern(text, _), _) if act.tool.as_ref() == Some(text) => true,
-            (_, Kind::Remote { server, tool }) => self.fits(server, tool),
+        match (&self.detail, &act.kind) {
+            (None, _) if act.tool.as_ref() == Some(&self.name) => true,
+            (None, Kind::Remote { server, tool }) => covers(&self.name, server, tool, exactly),
+            (Some(_), Kind::Remote { server, tool }) => self.is_pair(server, tool, exactly),
             _ => false,
         }
     }
 
-    /// Models are shown `my.db` as `my_db`, and a user may have copied that spelling.
-    pub(crate) fn catches(&self, act: &Act) -> bool {
-        let plain =
-            |text: &str| text.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
-        let by_glob = |name: &str| matches!(self, Self::Pattern(_, glob) if glob.is_match(name));
-        let by_name = act.tool.as_deref().is_some_and(by_glob);
-        match &act.kind {
-            Kind::Remote { server, tool } => {
-                self.allows(act)
-                    || self.fits(&plain(server), &plain(tool))
-                    || self.is_open_ended()
-                        && (by_name || by_glob(&format!("mcp__{server}__{tool}")))
-            }
-            _ => by_name,
+    pub(crate) fn catches(&self, act: &Act) -> Match {
+        let by_name =
+            |name: &str| act.tool.as_ref().is_some_and(|tool| wildcard::fits(name, tool, exactly));
+        let Kind::Remote { server, tool } = &act.kind else {
+            return if self.detail.is_none() && by_name(&self.name) {
+                Match::Yes
+            } else {
+                Match::No
+            };
+        };
+        let is_named = self.meanings().iter().any(|name| {
+            // `mcp__a__*` fits the names of the server `a__b` too, but is not meant for them.
+            let may_go_by_name = is_open_ended(name)
+                || !name.contains('*')
+                || after_server(name, server, loosely).is_some_and(|rest| rest.starts_with("__"));
+            covers(name, server, tool, loosely)
+                || may_go_by_name && by_name(name)
+                || is_open_ended(name)
+                    && wildcard::fits(name, &format!("mcp__{server}__{tool}"), loosely)
+        });
+        match self.detail.as_deref() {
+            None | Some("*") if is_named => Match::Yes,
+            Some(_) if self.is_pair(server, tool, loosely) => Match::Yes,
+            // An effect does not say what a server's tool is given.
+            Some(_) if is_named && self.may_be_about_arguments() => Match::Maybe,
+            _ => Match::No,
         }
     }
 
-    fn fits(&self, server: &str, tool: &str) -> bool {
-        match self {
-            Self::Pair(one, other) => one == server && other == tool,
-            Self::Pattern(text, glob) => match text.strip_prefix(&format!("mcp__{server}")) {
-                Some("") => true,
-                Some(rest) => {
-                    rest.starts_with("__") && glob.is_match(format!("mcp__{server}__{tool}"))
-                }
-                None => false,
-            },
+    /// An effect does not say which plugin a server came from, and the plugin's name may end at any
+    /// `_`. So a rule for one plugin's `db` stops every server that is called `db`.
+    fn meanings(&self) -> Vec<String> {
+        let mut names = vec![self.name.clone()];
+        names.extend(self.name.strip_suffix("__").map(String::from));
+        if let Some(rest) = self.name.strip_prefix(FROM_A_PLUGIN) {
+            let both = rest.split("__").next().unwrap_or_default();
+            let cuts = both.match_indices(['_', '*']).map(|(at, cut)| at + usize::from(cut == "_"));
+            names.extend(cuts.map(|at| format!("mcp__{}", &rest[at..])));
         }
+        names
     }
+
+    fn is_pair(&self, server: &str, tool: &str, same: Same) -> bool {
+        after_server(&self.name, server, same) == Some("")
+            && self.detail.as_ref().is_some_and(|detail| wildcard::fits(detail, tool, same))
+    }
+
+    fn has_starred_pair(&self) -> bool {
+        self.detail.as_ref().is_some_and(|detail| detail.contains('*') || self.name.contains('*'))
+    }
+
+    fn may_be_about_arguments(&self) -> bool {
+        self.detail
+            .as_ref()
+            .is_some_and(|it| it.contains(':') || self.name.matches("__").count() > 1)
+    }
+}
+
+/// Compares a character of a rule with one of a name.
+type Same = fn(char, char) -> bool;
+
+fn exactly(written: char, real: char) -> bool {
+    written == real
+}
+
+/// People copy names from many hosts, and write `_` for whatever one of them could not show.
+fn loosely(written: char, real: char) -> bool {
+    written.eq_ignore_ascii_case(&real) || written == '_' && !real.is_ascii_alphanumeric()
+}
+
+fn covers(name: &str, server: &str, tool: &str, same: Same) -> bool {
+    match after_server(name, server, same) {
+        Some("") => true,
+        rest => rest
+            .and_then(|rest| rest.strip_prefix("__"))
+            .is_some_and(|rest| wildcard::fits(rest, tool, same)),
+    }
+}
+
+/// What follows `mcp__server`, if the name begins with that.
+fn after_server<'a>(name: &'a str, server: &str, same: Same) -> Option<&'a str> {
+    let mut rest = name.strip_prefix("mcp__")?.chars();
+    let is_next = |real| rest.next().is_some_and(|written| same(written, real));
+    server.chars().all(is_next).then_some(rest.as_str())
+}
+
+/// Whether a star comes before the server is named, as in `*` and `mcp__*`.
+fn is_open_ended(name: &str) -> bool {
+    let names_server = |start: &str| start.strip_prefix("mcp__").is_some_and(|s| s.contains("__"));
+    name.split_once('*').is_some_and(|(start, _)| !names_server(start))
 }
 
 /// The tool's name, unless that could also be read as another server's tool.

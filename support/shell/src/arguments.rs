@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use crate::line::Command;
-use crate::word::Word;
+use crate::word::{Word, is_in};
 
 pub(crate) struct Arguments<'a> {
     /// The words before any `--`.
@@ -28,7 +28,7 @@ impl<'a> Arguments<'a> {
 
     pub(crate) fn value(&self, short: char, long: &str) -> Option<PathBuf> {
         self.leading.iter().enumerate().find_map(|(index, word)| match after(word, short, long)? {
-            "" => self.leading.get(index + 1)?.path(),
+            "" => self.leading.get(index + 1)?.likely_path(),
             attached => Some(attached.into()),
         })
     }
@@ -41,4 +41,12 @@ fn after<'a>(word: &'a Word, short: char, long: &str) -> Option<&'a str> {
         return (name == long).then_some(value);
     }
     Some(word.text.strip_prefix('-')?.split_once(short)?.1)
+}
+
+/// `-euo pipefail` and the like: options that change when bash stops, and not what it runs.
+pub(crate) fn are_plain_options(arguments: &[Word]) -> bool {
+    arguments.iter().all(|word| match word.text.strip_prefix(['-', '+']) {
+        Some(letters) => letters.chars().all(|letter| "euxo".contains(letter)),
+        None => is_in("pipefail errexit nounset xtrace", &word.text),
+    })
 }

@@ -1,10 +1,10 @@
 //! Bash's own commands. Many can run text as code or change what a later name means:
 //! `printf -v 'a[$(rm x)]' y` runs `rm`, and `hash -p /bin/rm ls` turns `ls` into it.
 
+use crate::arguments::are_plain_options;
 use crate::findings::Findings;
 use crate::line::Command;
-use crate::reader::{KEYWORDS, is_in};
-use crate::word::{Count, Word};
+use crate::word::{Count, KEYWORDS, Word, is_in};
 
 /// Every builtin and keyword that is neither plain, like `echo`, nor dealt with by name.
 const NOT_UNDERSTOOD: &str = "alias bind caller compgen complete compopt coproc declare enable fc \
@@ -17,7 +17,7 @@ impl Findings {
         let no_options = !arguments.iter().any(|w| w.could_be_option() && w.source != "$!");
         let understood = match name {
             "printf" => arguments.first().is_none_or(|w| !w.could_be_option() || w.text == "--"),
-            "test" | "[" => is_plain_test(arguments),
+            "test" | "[" => self.is_plain_test(arguments),
             "set" => are_plain_options(arguments),
             "wait" | "jobs" => {
                 no_options && arguments.iter().all(|word| !word.source.contains('['))
@@ -30,7 +30,7 @@ impl Findings {
             }
             "export" => self.export(command),
             "cd" | "pushd" | "popd" => {
-                self.change_folder(command);
+                self.change_folder(name, command);
                 true
             }
             _ => !is_in(NOT_UNDERSTOOD, name) && !is_in(KEYWORDS, name),
@@ -42,19 +42,11 @@ impl Findings {
             arguments.iter().take(1).filter_map(Word::known).for_each(|code| self.script(code));
         }
     }
-}
 
-/// `test -v 'a[$(rm x)]'` runs `rm`, and so does `test $x` for the right `x`.
-fn is_plain_test(arguments: &[Word]) -> bool {
-    let could_index = |word: &Word| word.known().is_none_or(|text| text.contains('['));
-    arguments.iter().all(|word| word.count == Count::One)
-        && !arguments.windows(2).any(|pair| pair[0].could_be("-v") && could_index(&pair[1]))
-}
-
-/// `-euo pipefail` and the like: options that change when bash stops, and not what it runs.
-pub(crate) fn are_plain_options(arguments: &[Word]) -> bool {
-    arguments.iter().all(|word| match word.text.strip_prefix(['-', '+']) {
-        Some(letters) => letters.chars().all(|letter| "euxo".contains(letter)),
-        None => is_in("pipefail errexit nounset xtrace", &word.text),
-    })
+    /// `test -v 'a[$(rm x)]'` runs `rm`, and so does `test $x` for the right `x`.
+    fn is_plain_test(&mut self, arguments: &[Word]) -> bool {
+        let could_index = |word: &Word| word.known().is_none_or(|text| text.contains('['));
+        arguments.iter().all(|word| word.count == Count::One || self.number(&word.source))
+            && !arguments.windows(2).any(|pair| pair[0].could_be("-v") && could_index(&pair[1]))
+    }
 }

@@ -3,6 +3,8 @@
 //! Reading a variable is harmless. Arithmetic on one is not: if `x` holds `a[$(rm y)]`, then
 //! `$((x))`, `${s:x}`, `${a[x]}` and `${!x}` all run `rm`. Only the plain forms are understood.
 
+use crate::heredoc::up_to_closing;
+use crate::numbers::terms;
 use crate::reader::{Reader, UNKNOWN_SYNTAX};
 use crate::word::{Count, Word};
 
@@ -20,7 +22,7 @@ impl Reader<'_> {
         } else if rest.starts_with("$((") {
             self.arithmetic();
         } else if rest.starts_with("$(") {
-            if !self.substitution() {
+            if !self.substitution(count == Count::One) {
                 self.substitution_outside_the_tree();
             }
         } else if self.eat("${") {
@@ -59,10 +61,12 @@ impl Reader<'_> {
         }
     }
 
-    /// Sums of plain numbers only.
+    /// Sums of numbers only.
     fn arithmetic(&mut self) {
         let inside = &self.rest()[3..];
-        let sum = up_to_closing(inside, |c| c.is_ascii_digit() || " +-*/%()".contains(c));
+        let sum =
+            up_to_closing(inside, |c| c.is_ascii_alphanumeric() || " +-*/%()$?#_".contains(c));
+        let sum = sum.filter(|sum| terms(sum).all(|term| self.found.number(term)));
         match sum.filter(|sum| inside[sum.len()..].starts_with("))")) {
             Some(sum) => self.at += sum.len() + 5,
             None => {
@@ -116,18 +120,4 @@ fn parameter_length(text: &str) -> usize {
         return 1;
     }
     text.bytes().take_while(|b| b.is_ascii_alphanumeric() || *b == b'_').count()
-}
-
-/// The text before the first `)` that has no `(`, if all of it is `allowed`.
-pub(crate) fn up_to_closing(text: &str, allowed: impl Fn(char) -> bool) -> Option<&str> {
-    let mut depth = 0;
-    for (at, c) in text.char_indices().take_while(|(_, c)| allowed(*c)) {
-        match c {
-            '(' => depth += 1,
-            ')' if depth == 0 => return Some(&text[..at]),
-            ')' => depth -= 1,
-            _ => {}
-        }
-    }
-    None
 }

@@ -2,22 +2,20 @@
 
 use std::ops::Range;
 
-use crate::expansion::up_to_closing;
-use crate::reader::{Reader, UNKNOWN_SYNTAX};
-use crate::word::{Count, Word, ends_word};
+use crate::word::ends_word;
 
 /// Each one costs a search through the rest of the line.
 const MAX_HEREDOCS: usize = 100;
 
 pub(crate) struct Heredoc {
     marker: String,
-    quoted: bool,
+    pub(crate) quoted: bool,
     strips_tabs: bool,
 }
 
 impl Heredoc {
     /// Reads what follows `<<`, and says how long that was.
-    fn parse(text: &str) -> Option<(Self, usize)> {
+    pub(crate) fn parse(text: &str) -> Option<(Self, usize)> {
         let rest = text.strip_prefix('-').unwrap_or(text).trim_start_matches([' ', '\t']);
         let word = rest.split(ends_word).next()?;
         let between = |quote| word.strip_prefix(quote)?.strip_suffix(quote);
@@ -29,7 +27,7 @@ impl Heredoc {
     }
 
     /// Splits off the body at the start of `text`, and gives its length with the closing line.
-    fn body<'a>(&self, text: &'a str) -> Option<(&'a str, usize)> {
+    pub(crate) fn body<'a>(&self, text: &'a str) -> Option<(&'a str, usize)> {
         let mut at = 0;
         for line in text.split_inclusive('\n') {
             let bare = if self.strips_tabs { line.trim_start_matches('\t') } else { line };
@@ -39,6 +37,15 @@ impl Heredoc {
             at += line.len();
         }
         None
+    }
+
+    /// Whether bash may end the `$(..)` round this body sooner than it seems to. Any bash does at
+    /// `EOF)`. The old one of macOS does at a spare `)`, but in double quotes the rest is still text.
+    pub(crate) fn may_end_substitution(&self, body: &str, is_quoted: bool) -> bool {
+        let rest = up_to_closing(body, |_| true).map(|start| &body[start.len()..]);
+        let is_code = |rest: &str| !is_quoted || rest.contains(['$', '`', '"']);
+        let closes = |line: &str| line.trim_start().starts_with(&self.marker) && line.contains(')');
+        cfg!(target_os = "macos") && rest.is_some_and(is_code) || body.lines().any(closes)
     }
 }
 
@@ -60,48 +67,16 @@ pub(crate) fn likely_bodies(text: &str) -> Result<Vec<Range<usize>>, String> {
     Ok(bodies)
 }
 
-impl Reader<'_> {
-    /// Reads what follows `<<`.
-    pub(crate) fn heredoc_marker(&mut self) {
-        match Heredoc::parse(self.rest()) {
-            Some((heredoc, length)) => {
-                self.heredocs.push(heredoc);
-                self.at += length;
-            }
-            None => self.doubt_from(self.at - 2, UNKNOWN_SYNTAX),
+/// The text before the first `)` that has no `(`, if all of it is `allowed`.
+pub(crate) fn up_to_closing(text: &str, allowed: impl Fn(char) -> bool) -> Option<&str> {
+    let mut depth = 0;
+    for (at, c) in text.char_indices().take_while(|(_, c)| allowed(*c)) {
+        match c {
+            '(' => depth += 1,
+            ')' if depth == 0 => return Some(&text[..at]),
+            ')' => depth -= 1,
+            _ => {}
         }
     }
-
-    /// Reads the bodies that are due, now that a line has ended.
-    pub(crate) fn heredoc_bodies(&mut self) {
-        for heredoc in std::mem::take(&mut self.heredocs) {
-            let (body, length) = heredoc.body(self.rest()).unwrap_or_else(|| {
-                self.found.doubt("a here-document is never closed");
-                (self.rest(), self.rest().len())
-            });
-            self.at += length;
-            let joins_lines = !heredoc.quoted && body.contains("\\\n");
-            if joins_lines || self.in_substitution && may_end_substitution(body, &heredoc.marker) {
-                self.found.doubt("a here-document may end earlier or later than it seems to");
-            }
-            if !heredoc.quoted {
-                Reader::new(body, self.found).expansions_in_body();
-            }
-        }
-    }
-
-    fn expansions_in_body(&mut self) {
-        let mut text = Word::default();
-        while !self.rest().is_empty() {
-            if !self.expansion(&mut text, Count::One) && self.take() == Some('\\') {
-                self.take();
-            }
-        }
-    }
-}
-
-/// Inside `$(..)`, a new bash ends the body at `EOF)`, and an old one at any spare `)`.
-fn may_end_substitution(body: &str, marker: &str) -> bool {
-    up_to_closing(body, |_| true).is_some()
-        || body.lines().any(|line| line.trim_start().starts_with(marker) && line.contains(')'))
+    None
 }

@@ -4,23 +4,42 @@
 //! from a list of the syntax that it understands, not from a list of dangers. Whatever is not on
 //! the list becomes a *doubt*, and a line with a doubt may do anything.
 //!
-//! Read `line.rs` first, then `pattern.rs`. The rest is how a line is read, from the outside in:
+//! Read `line.rs` first, then `pattern.rs`. No two modules import each other.
 //!
-//! - `grammar.rs`: tree-sitter finds the structure of the line.
+//! What is found:
+//!
+//! - `word.rs`, `line.rs`: words, commands and files. `findings.rs` collects them, within limits.
+//!
+//! The syntax, from the outside in:
+//!
+//! - `grammar.rs`, `heredoc.rs`: tree-sitter finds the structure, with here-documents blanked out.
 //! - `reader.rs`: walks that structure, and accounts for every byte.
-//! - `simple.rs`, `heredoc.rs`: the words and redirects of one command.
-//! - `word.rs`, `quoting.rs`, `expansion.rs`: what one word stands for.
+//! - `simple.rs`: the words and redirects of one command.
+//! - `quoting.rs`, `expansion.rs`: what one word stands for.
+//!
+//! What a command means. An argument that is itself a script is read in the same way:
+//!
 //! - `wrappers.rs`, `scripts.rs`: programs that run other programs.
-//! - `builtins.rs`, `variables.rs`: ways to change what later commands mean.
-//! - `operands.rs`: the files that `cat`, `tee` and the like are given.
+//! - `builtins.rs`, `variables.rs`, `numbers.rs`: ways to change what later commands mean.
+//! - `operands.rs`, `arguments.rs`, `folders.rs`: the files that `cat` and the like are given.
+//!
+//! Patterns:
+//!
+//! - `pattern.rs`, `machine.rs`: their syntax, and the strict comparison. `generous.rs` is the other.
+//! - `families.rs`: the patterns that "always" may offer.
 
 mod arguments;
 mod builtins;
 mod expansion;
+mod families;
 mod findings;
+mod folders;
+mod generous;
 mod grammar;
 mod heredoc;
 mod line;
+mod machine;
+mod numbers;
 mod operands;
 mod pattern;
 mod quoting;
@@ -31,6 +50,7 @@ mod variables;
 mod word;
 mod wrappers;
 
-pub use findings::read;
 pub use line::{Command, File, Line};
-pub use pattern::{Match, Pattern};
+pub use machine::Match;
+pub use pattern::Pattern;
+pub use reader::read;

@@ -50,7 +50,8 @@ impl fmt::Display for Command {
 /// A file that a line names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct File {
-    /// Absolute, or relative to the folder that the line starts in.
+    /// Absolute, or relative to the folder that the line starts in. In a guess, `*` is a wildcard,
+    /// `$` is text that is not known, and a final `**` is all that is in a folder.
     pub path: PathBuf,
     /// Whether it is written, or only read.
     pub writes: bool,

@@ -5,52 +5,31 @@ use std::path::PathBuf;
 
 use crate::arguments::Arguments;
 use crate::findings::Findings;
+use crate::folders::MAX_PATH_BYTES;
 use crate::line::{Command, File};
-use crate::reader::is_in;
-use crate::word::Word;
+use crate::word::{Word, is_in};
 
 const READERS: &str = "cat tac head tail less more nl od xxd hexdump strings base64 cut sort uniq \
-    diff cmp source . cp mv install";
+    diff cmp comm fold join paste rev zcat bat source . cp mv install";
 /// Their first operand is a pattern or a script, unless an option gave that.
 const SEARCHERS: &str = "grep egrep fgrep rg sed awk jq";
 const WRITERS: &str = "tee touch truncate rm rmdir unlink shred mkdir chmod chown mv";
 /// They write to their last operand, or into it.
 const COPIERS: &str = "cp mv ln install";
 
-/// No system opens a longer path.
-const MAX_PATH_BYTES: usize = 4096;
-
 impl Findings {
-    pub(crate) fn change_folder(&mut self, command: &Command) {
-        let target = command.arguments().last().and_then(Word::path);
-        // One plain `cd` leaves two places to be in. With `..`, bash does not follow links as we do.
-        let is_plain = command.words[command.program].text == "cd"
-            && command.arguments().len() == 1
-            && !command.arguments()[0].text.starts_with('-')
-            && target.as_ref().is_some_and(|path| !path.iter().any(|part| part == ".."))
-            && std::env::var_os("CDPATH").is_none();
-        match is_plain && self.plain_cd.is_none() {
-            true => self.plain_cd = Some(command.to_string()),
-            false => self.moved_by = Some(command.to_string()),
-        }
-        self.folder.extend(target.iter());
-        if self.folder.as_os_str().len() > MAX_PATH_BYTES {
-            self.folder.clear();
-            self.moved_by = Some(command.to_string());
-        }
-    }
-
     pub(crate) fn operands(&mut self, name: &str, command: &Command) {
         let arguments = Arguments::of(command);
         let operands = &arguments.operands;
         let has_pattern = arguments.has('e', "--regexp") || arguments.has('f', "--file");
         let has_pattern = has_pattern || arguments.has('e', "--expression");
         let skipped = usize::from(is_in(SEARCHERS, name) && !has_pattern);
-        let paths: Vec<PathBuf> = operands.iter().skip(skipped).filter_map(|w| w.path()).collect();
+        let paths: Vec<PathBuf> =
+            operands.iter().skip(skipped).filter_map(|w| w.likely_path()).collect();
 
         let edits = is_in(WRITERS, name) || name == "sed" && arguments.has('i', "--in-place");
         let reads = is_in(READERS, name) || is_in(SEARCHERS, name);
-        let last = || operands.last().and_then(|word| word.path());
+        let last = || operands.last().and_then(|word| word.likely_path());
         let copies_to = match name {
             "sort" => arguments.value('o', "--output"),
             "uniq" if operands.len() == 2 => last(),
@@ -59,19 +38,27 @@ impl Findings {
         };
         let copies_to = copies_to.filter(|path| path.as_os_str().len() <= MAX_PATH_BYTES);
         if let Some(target) = copies_to.as_ref().filter(|target| !paths.contains(target)) {
-            self.operand(target.clone(), true);
+            self.operand(target, true);
         }
+        let recurses = ['r', 'R'].iter().any(|&short| arguments.has(short, "--recursive"));
+        let takes_folders = name == "mv"
+            || is_in("rm cp chmod chown", name) && (recurses || arguments.has('a', "--archive"));
         for path in paths {
             if let Some(target) = copies_to.as_ref().filter(|target| **target != path) {
-                self.operand(target.join(path.file_name().unwrap_or_default()), true);
+                self.operand(&target.join(path.file_name().unwrap_or_default()), true);
             }
             let is_target = copies_to.as_ref() == Some(&path);
-            if reads && !is_target {
-                self.operand(path.clone(), false);
+            for (writes, applies) in [(false, reads && !is_target), (true, edits || is_target)] {
+                if applies {
+                    self.operand(&path, writes);
+                }
+                if applies && takes_folders && !is_target {
+                    self.operand(&path.join("**"), writes);
+                }
             }
-            if edits || is_target {
-                self.operand(path, true);
-            }
+        }
+        if name == "git" {
+            self.output_of_git(command.arguments());
         }
         self.makes_links |= name == "ln";
         if name == "cp" || name == "mv" {
@@ -84,14 +71,19 @@ impl Findings {
         }
     }
 
-    /// We cannot tell whether an earlier `cd` ran, so the file is listed in both places.
-    fn operand(&mut self, path: PathBuf, writes: bool) {
-        if path.as_os_str().len() > MAX_PATH_BYTES {
-            return;
-        }
-        let moved = Some(self.folder.join(&path)).filter(|moved| *moved != path);
-        for path in [Some(path), moved].into_iter().flatten() {
-            self.file(File { path, writes, is_redirect: false });
+    /// `git diff --output=FILE` is a redirect in all but name, so to allow `git diff *` is not to
+    /// allow it.
+    fn output_of_git(&mut self, arguments: &[Word]) {
+        for (index, word) in arguments.iter().enumerate() {
+            let path = match word.text.strip_prefix("--output") {
+                Some("") => arguments.get(index + 1).and_then(Word::path),
+                Some(rest) if rest.starts_with('=') => word.known().map(|_| rest[1..].into()),
+                _ => continue,
+            };
+            match path {
+                Some(path) => self.file(File { path, writes: true, is_redirect: true }),
+                None => self.doubt_about(&word.source, "names a file only when the line runs"),
+            }
         }
     }
 }

@@ -3,41 +3,39 @@
 //! Part of a command may be unknown: `git $verb`. To allow it, a pattern must fit *whatever* the
 //! unknown part turns out to be. To stop it, it is enough that the pattern *might* fit.
 
-use std::collections::BTreeSet;
-
+use crate::generous;
 use crate::line::Command;
-use crate::word::{Count, HOLE, Word, program_name};
+use crate::machine::{Machine, Match, STAR};
+use crate::word::{Count, HOLE, Word};
 
-const STAR: char = HOLE;
-/// Between two words. A space will not do: `git "status x"` is not `git status x`.
-const GAP: char = '\u{1}';
 const OPERATORS: &str = ";&|<>";
 
 /// A pattern for commands. `*` is any text, and a final ` *` or `:*` also matches nothing.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     words: Vec<String>,
+    /// All that the text may mean in a rule that stops something.
+    readings: Vec<Vec<String>>,
     spans_commands: bool,
-}
-
-/// How well a pattern fits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Match {
-    /// It does not fit.
-    No,
-    /// It may fit when the line runs, or it would fit but for an option in between.
-    Maybe,
-    /// It fits.
-    Yes,
 }
 
 impl Pattern {
     /// Quotes and backslashes work as in the shell, but only a backslash makes `*` a plain star.
     pub fn new(text: &str) -> Self {
         let text = text.trim();
-        let text = text.strip_suffix(":*").map_or(text.to_owned(), |start| format!("{start} *"));
-        let (words, spans_commands) = split(&text);
-        Self { words, spans_commands }
+        let start = text.strip_suffix(":*");
+        let usual = start.map_or(text.to_owned(), |start| format!("{start} *"));
+        let (words, spans_commands) = split(&usual);
+        // `deploy:*` is also meant for `deploy:prod`, and `dd if=:*` for `dd if=x`.
+        let value = start.filter(|start| start.ends_with('=')).map(|start| format!("{start}*"));
+        let mut readings = Vec::new();
+        for text in [usual, text.to_owned()].into_iter().chain(value) {
+            // Text from a web page may have a no-break space in the place of a space.
+            readings.push(split(&text.replace(char::is_whitespace, " ")).0);
+        }
+        readings.retain(|words| !words.is_empty());
+        readings.dedup();
+        Self { words, readings, spans_commands }
     }
 
     /// The text of the narrowest pattern that allows `command`.
@@ -46,30 +44,27 @@ impl Pattern {
     }
 
     /// Whether this is a lone `*`.
+    #[doc(hidden)]
     pub fn is_everything(&self) -> bool {
         self.words == [STAR.to_string()]
     }
 
     /// Whether this has an operator, as in `curl * | sh`. No single command fits such a pattern.
+    #[doc(hidden)]
     pub fn spans_commands(&self) -> bool {
         self.spans_commands
     }
 
-    /// Whether a pattern that spans commands appears in the text of `line`.
+    /// Whether [`Self::catches_line`] is sure.
+    #[doc(hidden)]
     pub fn appears_in(&self, line: &str) -> bool {
-        self.is_everything()
-            || self.spans_commands && {
-                let (pattern, line) = (join(&self.words), join(&split(line).0));
-                let machine = Machine::new(&format!("{STAR}{GAP}{pattern}{GAP}{STAR}"), true);
-                let text = format!("{GAP}{line}{GAP}");
-                machine.accepts(&text.chars().fold(machine.start(), |at, c| machine.step(&at, c)))
-            }
+        self.catches_line(line) == Match::Yes
     }
 
     /// The strict comparison. `/tmp/ls` is not `ls`, and a pattern that begins at a wrapper must
     /// also name the program inside: `timeout *` does not allow `timeout 5 rm x`.
     pub fn allows(&self, command: &Command) -> bool {
-        let machine = Machine::new(&join(&self.words), false);
+        let machine = Machine::strict(&self.words);
         let program = &command.words[command.program];
         let names = |word: &String| match program.assigns() {
             Some(variable) => word.split(['=', '+']).next() == Some(variable),
@@ -84,157 +79,28 @@ impl Pattern {
 
     /// The generous comparison, for rules that deny or ask. `/bin/rm` and `RM` are `rm`.
     pub fn catches(&self, command: &Command) -> Match {
-        if self.spans_commands || self.words.is_empty() {
-            return Match::No;
-        }
-        let machine = Machine::new(&join(&self.words), true);
-        if [0, command.program].iter().any(|&start| machine.always_fits(&command.words[start..])) {
-            return Match::Yes;
-        }
-        let (mut pattern, mut words) =
-            (self.words.clone(), command.words[command.program..].to_vec());
-        if !pattern[0].contains(STAR) || !pattern[0].contains('/') {
-            pattern[0] = program_name(&pattern[0]);
-        }
-        if words[0].assigns().is_none() {
-            words[0].text = program_name(&words[0].text);
-        }
-        let machine = Machine::new(&join(&pattern), true);
-        if machine.always_fits(&words) {
-            Match::Yes
-        } else if machine.might_fit(&words) || fits_around_options(&pattern, &words) {
-            Match::Maybe
-        } else {
-            Match::No
+        let readings = self.readings.iter().filter(|_| !self.spans_commands);
+        readings.map(|words| generous::catches(words, command)).max().unwrap_or(Match::No)
+    }
+
+    /// The generous comparison with the text of a whole line, for what no single command shows:
+    /// `curl * | sh`, or `*DROP TABLE*` in a here-document.
+    pub fn catches_line(&self, line: &str) -> Match {
+        let in_line = |words: &Vec<String>| {
+            let at_most = match words.concat().split(STAR).collect::<Vec<_>>()[..] {
+                _ if self.spans_commands => Match::Yes,
+                ["", _, ""] => Match::Yes,
+                // The text of a here-document may be meant for another command.
+                [_, _, .., ""] if line.contains("<<") => Match::Maybe,
+                _ => return Match::No,
+            };
+            generous::appears(words, &split(&line.replace(['"', '\''], "")).0).min(at_most)
+        };
+        match self.is_everything() {
+            true => Match::Yes,
+            false => self.readings.iter().map(in_line).max().unwrap_or(Match::No),
         }
     }
-}
-
-/// `git push --force *` is also meant for `git -C . push origin --force`, and `rm -rf *` for
-/// `rm -f -r x`. We do not know each program's options, so this is only ever a "maybe".
-fn fits_around_options(pattern: &[String], words: &[Word]) -> bool {
-    let Some((last, [program, wanted @ ..])) = pattern.split_last() else { return false };
-    let is_short = |text: &str| text.starts_with('-') && !text.starts_with("--");
-    let has_option = |option: &String| match is_short(option) {
-        true => {
-            option.chars().all(|c| words.iter().any(|w| is_short(&w.text) && w.text.contains(c)))
-        }
-        false => words.iter().any(|word| word.could_be(option)),
-    };
-    let (options, operands): (Vec<_>, Vec<_>) = wanted.iter().partition(|w| w.starts_with('-'));
-    let mut rest = words.windows(2);
-    let has_operand = |operand: &String| {
-        // An option may stand in between, and so may the word after it, which could be its value.
-        let may_skip = |pair: &[Word]| pair.iter().any(|word| word.text.starts_with('-'));
-        let next = rest.find(|pair| pair[1].could_be(operand) || !may_skip(pair));
-        next.is_some_and(|pair| pair[1].could_be(operand))
-    };
-    last.chars().eq([STAR])
-        && *program == words[0].text
-        && options.into_iter().all(has_option)
-        && operands.into_iter().all(has_operand)
-}
-
-/// Follows every way through a pattern at once, so that no number of stars makes matching slow.
-struct Machine {
-    pattern: Vec<char>,
-    /// Whether even the star of `*.tmp` may run on through several words.
-    generous: bool,
-}
-
-/// The places in the pattern that the text so far can reach.
-type Places = BTreeSet<usize>;
-
-impl Machine {
-    fn new(pattern: &str, generous: bool) -> Self {
-        let mut pattern: Vec<char> = pattern.chars().collect();
-        pattern.dedup_by(|a, b| *a == STAR && *b == STAR);
-        Self { pattern, generous }
-    }
-
-    fn start(&self) -> Places {
-        self.enter(0).collect()
-    }
-
-    /// A star may match nothing, so reaching one also reaches the place after it.
-    fn enter(&self, place: usize) -> impl Iterator<Item = usize> {
-        place..=place + usize::from(self.pattern.get(place) == Some(&STAR))
-    }
-
-    fn spans_words(&self, star: usize) -> bool {
-        self.generous || self.pattern.get(star + 1).is_none_or(|&next| next == GAP)
-    }
-
-    fn step(&self, places: &Places, c: char) -> Places {
-        let next = places.iter().filter_map(|&place| match *self.pattern.get(place)? {
-            STAR => (c != GAP || self.spans_words(place)).then_some(place),
-            expected => (expected == c).then_some(place + 1),
-        });
-        next.flat_map(|place| self.enter(place)).collect()
-    }
-
-    fn accepts(&self, places: &Places) -> bool {
-        let end = self.pattern.len();
-        places.contains(&end) || self.pattern.ends_with(&[GAP, STAR]) && places.contains(&(end - 2))
-    }
-
-    /// Only a star can match a hole.
-    fn always_fits(&self, words: &[Word]) -> bool {
-        let mut places = self.start();
-        for (index, word) in words.iter().enumerate() {
-            for c in (index > 0).then_some(GAP).into_iter().chain(word.text.chars()) {
-                if c == HOLE && word.count == Count::Any {
-                    places.retain(|&place| self.spans_words(place));
-                }
-                places = self.step(&places, c);
-                let last = self.pattern.len().saturating_sub(1);
-                if places.is_empty() || self.pattern[last..] == [STAR] && places.contains(&last) {
-                    return !places.is_empty();
-                }
-            }
-        }
-        self.accepts(&places)
-    }
-
-    /// A hole can match any part of the pattern.
-    fn might_fit(&self, words: &[Word]) -> bool {
-        let mut places = self.start();
-        for (index, word) in words.iter().enumerate() {
-            let mut next = if index > 0 { self.step(&places, GAP) } else { places.clone() };
-            for c in word.text.chars() {
-                next = match c {
-                    HOLE => self.skip(&next, word.count == Count::Any),
-                    _ => self.step(&next, c),
-                };
-            }
-            match word.count {
-                Count::One => {}
-                Count::Several => next.extend(self.skip(&self.step(&next, GAP), true)),
-                Count::Any => next.extend(places),
-            }
-            places = next;
-            if places.is_empty() {
-                break;
-            }
-        }
-        self.accepts(&places)
-    }
-
-    fn skip(&self, places: &Places, through_words: bool) -> Places {
-        let mut reached = Places::new();
-        for mut place in places.iter().copied() {
-            while reached.insert(place)
-                && self.pattern.get(place).is_some_and(|&c| through_words || c != GAP)
-            {
-                place += 1;
-            }
-        }
-        reached
-    }
-}
-
-fn join(words: &[String]) -> String {
-    words.join(&GAP.to_string())
 }
 
 /// Splits a pattern into words, and says whether any is an operator. A quote may stay open:

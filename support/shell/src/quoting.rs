@@ -11,7 +11,7 @@ impl Reader<'_> {
         let (mut bracket, mut brace, mut has_list) = (None, None, false);
         let mut pattern_from = usize::MAX;
         while let Some(c) = self.peek() {
-            if self.at_process_substitution() && self.substitution() {
+            if self.at_process_substitution() && self.substitution(false) {
                 word.hole(Count::One);
                 continue;
             }

@@ -9,21 +9,48 @@ use std::collections::HashMap;
 use tree_sitter::{Node, Tree};
 
 use crate::findings::Findings;
+use crate::grammar;
 use crate::heredoc::Heredoc;
-use crate::word::{Word, ends_word};
+use crate::line::Line;
+use crate::word::{KEYWORDS, Word, ends_word, is_in};
 
+/// Linux passes no longer argument to a program, so `bash -c` could not run it.
+const MAX_BYTES: usize = 128 * 1024;
 const STRUCTURES: &str = "program list pipeline subshell compound_statement negated_command \
     redirected_statement if_statement elif_clause else_clause while_statement for_statement \
     do_group case_statement case_item";
 const SIMPLE_COMMANDS: &str = "command declaration_command unset_command test_command \
     variable_assignment variable_assignments file_redirect";
-pub(crate) const KEYWORDS: &str = "if then elif else fi while until for in do done case esac { } !";
 const OPERATORS: &str = "; ;; & && || | |& ( )";
 pub(crate) const UNKNOWN_SYNTAX: &str = "is syntax that cannot be checked";
 
-/// Whether `word` is one of the words of `list`.
-pub(crate) fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+/// Reads a bash line without running any of it. This never fails: what goes wrong is a doubt.
+pub fn read(text: &str) -> Line {
+    let mut found = Findings::new(grammar::FUEL);
+    if text.len() > MAX_BYTES {
+        found.doubt(format!("the line is over the limit of {} KiB", MAX_BYTES / 1024));
+    } else if text.contains(|c: char| c.is_ascii_control() && !"\t\n\r\x1b".contains(c)) {
+        found.doubt("the line holds a control character");
+    } else {
+        found.script(text);
+    }
+    found.settle_redirects(text);
+    found.settle_numbers();
+    found.line
+}
+
+impl Findings {
+    /// Reads `text` as shell code: the line itself, or the argument of `eval` or `bash -c`.
+    pub(crate) fn script(&mut self, text: &str) {
+        if !self.descend() {
+            return;
+        }
+        match grammar::parse(text, &mut self.fuel) {
+            Ok(tree) => read_tree(text, &tree, self),
+            Err(limit) => self.doubt(format!("the line is over the limit of {limit}")),
+        }
+        self.ascend();
+    }
 }
 
 pub(crate) struct Reader<'a> {
@@ -33,12 +60,13 @@ pub(crate) struct Reader<'a> {
     pub(crate) found: &'a mut Findings,
     /// Here-documents whose bodies begin after the next newline.
     pub(crate) heredocs: Vec<Heredoc>,
-    pub(crate) in_substitution: bool,
+    /// Inside `$(..)`, whether that is in double quotes.
+    pub(crate) in_substitution: Option<bool>,
     /// Each `$(..)`, `<(..)` and `>(..)` in the tree, by its first byte.
     substitutions: HashMap<usize, Node<'a>>,
 }
 
-pub(crate) fn read(text: &str, tree: &Tree, found: &mut Findings) {
+fn read_tree(text: &str, tree: &Tree, found: &mut Findings) {
     let mut reader = Reader::new(text, found);
     let mut nodes = vec![tree.root_node()];
     while let Some(node) = nodes.pop() {
@@ -58,7 +86,7 @@ pub(crate) fn read(text: &str, tree: &Tree, found: &mut Findings) {
 impl<'a> Reader<'a> {
     pub(crate) fn new(text: &'a str, found: &'a mut Findings) -> Self {
         let (heredocs, substitutions) = (Vec::new(), HashMap::new());
-        Self { text, at: 0, found, heredocs, in_substitution: false, substitutions }
+        Self { text, at: 0, found, heredocs, in_substitution: None, substitutions }
     }
 
     pub(crate) fn rest(&self) -> &'a str {
@@ -86,8 +114,17 @@ impl<'a> Reader<'a> {
     /// A loop with a stack of its own, so that no depth of groups can overflow the real one.
     fn walk(&mut self, nodes: Vec<Node<'a>>, end: usize) {
         let mut stack: Vec<_> = nodes.into_iter().rev().map(|node| (node, "program")).collect();
+        let mut subshells = Vec::new();
         while let Some((node, parent)) = stack.pop() {
             let kind = node.kind();
+            // A `cd` ends with its subshell.
+            match (parent, kind) {
+                ("subshell", "(") => subshells.push(self.found.folders.len()),
+                ("subshell", ")") => {
+                    self.found.folders.truncate(subshells.pop().unwrap_or(usize::MAX))
+                }
+                _ => {}
+            }
             if kind == "comment" || node.byte_range().is_empty() {
                 continue;
             }
@@ -150,9 +187,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `[[ .. ]]`, with the operators that compare text or look at files. Those that compare
-    /// numbers evaluate their operands as arithmetic, and arithmetic can run commands.
+    /// `[[ .. ]]`. The operators that compare numbers evaluate their operands as arithmetic.
     fn condition(&mut self, start: usize) {
+        let compares_numbers = |word: &str| is_in("-eq -ne -lt -le -gt -ge", word);
+        let mut previous = String::new();
         loop {
             self.skip_blanks();
             if self.eat("&&") || self.eat("||") {
@@ -162,14 +200,19 @@ impl<'a> Reader<'a> {
             if source == "]]" {
                 return;
             }
-            if source.is_empty() || is_in("-eq -ne -lt -le -gt -ge -v -R =~", &source) {
+            if source.is_empty()
+                || is_in("-v -R", &source)
+                || compares_numbers(&source) && !self.found.number(&previous)
+                || compares_numbers(&previous) && !self.found.number(&source)
+            {
                 return self.doubt_from(start, "is a test that may evaluate text as code");
             }
+            previous = source;
         }
     }
 
     /// Reads the commands of the `$(..)`, `<(..)` or `>(..)` that starts here, if the tree has it.
-    pub(crate) fn substitution(&mut self) -> bool {
+    pub(crate) fn substitution(&mut self, is_quoted: bool) -> bool {
         let Some(node) = self.substitutions.remove(&self.at) else { return false };
         let (start, end) = (self.at, self.text.floor_char_boundary(node.end_byte()));
         if !self.found.descend() {
@@ -179,13 +222,15 @@ impl<'a> Reader<'a> {
         let mut inside: Vec<_> = node.children(&mut node.walk()).skip(1).collect();
         inside.pop();
         let outer = (std::mem::take(&mut self.heredocs), self.in_substitution);
-        self.in_substitution = true;
+        self.in_substitution = Some(is_quoted);
+        let folders = self.found.folders.len();
         self.at += 2;
         self.walk(inside, end - 1);
         if !(self.at == end - 1 && self.eat(")")) {
             self.doubt_from(start, UNKNOWN_SYNTAX);
         }
         (self.heredocs, self.in_substitution) = outer;
+        self.found.folders.truncate(folders);
         self.found.ascend();
         true
     }

@@ -1,12 +1,9 @@
 //! Commands whose arguments hold more commands: `bash -c`, `eval`, `find -exec`.
 
-use crate::builtins::are_plain_options;
+use crate::arguments::are_plain_options;
 use crate::findings::Findings;
 use crate::line::Command;
-use crate::reader::is_in;
-use crate::simple::is_special;
-use crate::word::{Count, Word};
-use crate::wrappers::fill_in;
+use crate::word::{Count, Word, fill_in, is_in, is_special};
 
 const OTHER_SHELLS: &str = "ash csh fish ksh mksh rbash tcsh zsh cmd powershell pwsh";
 /// `sh` may be a smaller shell, which reads these differently.

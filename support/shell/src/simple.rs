@@ -1,10 +1,9 @@
 //! One simple command: words, with redirects anywhere among them.
 
-use std::path::Path;
-
+use crate::heredoc::Heredoc;
 use crate::line::File;
-use crate::reader::{Reader, UNKNOWN_SYNTAX, is_in};
-use crate::word::{HOLE, Word};
+use crate::reader::{Reader, UNKNOWN_SYNTAX};
+use crate::word::{Count, HOLE, Word, is_in, is_special};
 
 /// Longest first, so that `>>` is not read as `>`.
 const REDIRECTS: [&str; 11] = ["<<<", "&>>", "<<", "<>", "<&", ">>", ">|", ">&", "&>", "<", ">"];
@@ -92,14 +91,43 @@ impl Reader<'_> {
             None => self.found.doubt_about(&target.source, "names a file only when the line runs"),
         }
     }
-}
 
-/// `/dev/tcp/..` is the network, and `/dev/fd/0` or `/proc/self/..` differ from process to process.
-pub(crate) fn is_special(path: &Path) -> bool {
-    let names: Vec<&str> = path.iter().filter_map(|name| name.to_str()).collect();
-    names.windows(2).any(|pair| match pair[0] {
-        "dev" => is_in("fd stdin stdout stderr tcp udp tty", pair[1]),
-        "proc" => is_in("self thread-self", pair[1]) || pair[1].parse::<u32>().is_ok(),
-        _ => false,
-    })
+    /// Reads what follows `<<`.
+    fn heredoc_marker(&mut self) {
+        match Heredoc::parse(self.rest()) {
+            Some((heredoc, length)) => {
+                self.heredocs.push(heredoc);
+                self.at += length;
+            }
+            None => self.doubt_from(self.at - 2, UNKNOWN_SYNTAX),
+        }
+    }
+
+    /// Reads the bodies that are due, now that a line has ended.
+    pub(crate) fn heredoc_bodies(&mut self) {
+        for heredoc in std::mem::take(&mut self.heredocs) {
+            let (body, length) = heredoc.body(self.rest()).unwrap_or_else(|| {
+                self.found.doubt("a here-document is never closed");
+                (self.rest(), self.rest().len())
+            });
+            self.at += length;
+            let joins_lines = !heredoc.quoted && body.contains("\\\n");
+            let may_end = |is_quoted| heredoc.may_end_substitution(body, is_quoted);
+            if joins_lines || self.in_substitution.is_some_and(may_end) {
+                self.found.doubt("a here-document may end earlier or later than it seems to");
+            }
+            if !heredoc.quoted {
+                Reader::new(body, self.found).expansions_in_body();
+            }
+        }
+    }
+
+    fn expansions_in_body(&mut self) {
+        let mut text = Word::default();
+        while !self.rest().is_empty() {
+            if !self.expansion(&mut text, Count::One) && self.take() == Some('\\') {
+                self.take();
+            }
+        }
+    }
 }

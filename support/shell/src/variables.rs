@@ -5,20 +5,20 @@
 
 use crate::findings::Findings;
 use crate::line::Command;
-use crate::reader::is_in;
-use crate::word::{Count, Word, is_name};
+use crate::word::{Count, Word, is_in, is_private};
 
 const HARMLESS: &str = "RUST_LOG RUST_BACKTRACE RUST_LIB_BACKTRACE RUST_TEST_THREADS \
     CARGO_TERM_COLOR CARGO_INCREMENTAL NODE_ENV PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE GOOS \
     GOARCH CGO_ENABLED CI DEBUG NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE COLUMNS LINES TERM TZ";
 const STEERS_THE_SHELL: &str = "PATH HOME PWD OLDPWD CDPATH ENV IFS SHELL SHELLOPTS GLOBIGNORE \
     EXECIGNORE POSIXLY_CORRECT PROMPT_COMMAND PS0 PS1 PS2 PS3 PS4 RANDOM SRANDOM SECONDS OPTIND \
-    HISTCMD MAILCHECK GCONV_PATH LOCPATH";
+    HISTCMD MAILCHECK GCONV_PATH LOCPATH PIPESTATUS";
 const STEERING_PREFIXES: [&str; 4] = ["BASH", "LD_", "DYLD_", "TEXTDOMAIN"];
 
 impl Findings {
     /// Whether `word`, which assigns to `name`, cannot change what a program does.
     pub(crate) fn is_harmless(&mut self, name: &str, word: &Word) -> bool {
+        self.assignment(name, None);
         let value = word.text.split_once('=').map_or("", |(_, value)| value);
         let is_locale = name == "LANG" || name.starts_with("LC_");
         // In some older encodings a backslash can be half of a character, which moves the quotes.
@@ -55,15 +55,9 @@ impl Findings {
 
     /// `for` and `read` give a variable values that we cannot see.
     pub(crate) fn loop_variable(&mut self, name: &Word) {
+        self.assignment(&name.source, None);
         if !is_private(&name.source) {
             self.doubt_about(&name.source, "may be a variable that programs read; use lower case");
         }
     }
-}
-
-/// Whether setting `name`, without `export`, stays inside the shell. Names with a lower-case letter
-/// belong to scripts by convention, unless the environment already has them.
-pub(crate) fn is_private(name: &str) -> bool {
-    let by_convention = name.len() == 1 || name.contains(|c: char| c.is_ascii_lowercase());
-    is_name(name) && by_convention && (name == "_" || std::env::var_os(name).is_none())
 }

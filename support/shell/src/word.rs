@@ -1,9 +1,10 @@
 //! One word of a command, as far as it can be known before the command runs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Stands for text that is known only at run time. No line that we read holds this character.
 pub(crate) const HOLE: char = '\0';
+pub(crate) const KEYWORDS: &str = "if then elif else fi while until for in do done case esac { } !";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Word {
@@ -25,6 +26,11 @@ pub(crate) enum Count {
     Any,
 }
 
+/// Whether `word` is one of the words of `list`.
+pub(crate) fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
 pub(crate) fn ends_word(c: char) -> bool {
     " \t\n;&|<>()".contains(c)
 }
@@ -32,6 +38,31 @@ pub(crate) fn ends_word(c: char) -> bool {
 pub(crate) fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// Whether setting `name`, without `export`, stays inside the shell. Names with a lower-case letter
+/// belong to scripts by convention, unless the environment already has them.
+pub(crate) fn is_private(name: &str) -> bool {
+    let by_convention = name.len() == 1 || name.contains(|c: char| c.is_ascii_lowercase());
+    is_name(name) && by_convention && (name == "_" || std::env::var_os(name).is_none())
+}
+
+/// `/dev/tcp/..` is the network, and `/dev/fd/0` or `/proc/self/..` differ from process to process.
+pub(crate) fn is_special(path: &Path) -> bool {
+    let names: Vec<&str> = path.iter().filter_map(|name| name.to_str()).collect();
+    names.windows(2).any(|pair| match pair[0] {
+        "dev" => is_in("fd stdin stdout stderr tcp udp tty", pair[1]),
+        "proc" => is_in("self thread-self", pair[1]) || pair[1].parse::<u32>().is_ok(),
+        _ => false,
+    })
+}
+
+/// Marks the places where `xargs` or `find` will put text of its own.
+pub(crate) fn fill_in(words: &mut [Word], placeholder: &str, count: Count) {
+    for word in words.iter_mut().filter(|word| word.text.contains(placeholder)) {
+        word.text = word.text.replace(placeholder, &HOLE.to_string());
+        word.count = word.count.max(count);
+    }
 }
 
 /// `rm`, for `/bin/rm` and also for `RM.EXE`: macOS and Windows would run either.
@@ -82,5 +113,24 @@ impl Word {
             return Some(std::env::home_dir()?.join(text[1..].trim_start_matches('/')));
         }
         Some(PathBuf::from(text))
+    }
+
+    /// As much as is known of that file, with `*` for a wildcard and `$` for a variable.
+    pub(crate) fn likely_path(&self) -> Option<PathBuf> {
+        if self.known().is_some() {
+            return self.path();
+        }
+        let source = self.source.replace('"', "");
+        let (first, rest) = source.split_once('/').unwrap_or((&source, ""));
+        let below = self.text.split_once('/').map_or("", |(_, text)| text.trim_start_matches('/'));
+        // To set one of these is a doubt, so they are as they seem.
+        let (start, source, text) = match first {
+            "~" | "$HOME" | "${HOME}" => (std::env::home_dir()?, rest, below),
+            "$PWD" | "${PWD}" => (".".into(), rest, below),
+            _ => (PathBuf::new(), &*source, &*self.text),
+        };
+        let is_wildcard = source.contains(['*', '?', '[']) && !source.contains(['$', '`']);
+        let path = start.join(text.replace(HOLE, if is_wildcard { "*" } else { "$" }));
+        Some(path).filter(|path| path != Path::new("$"))
     }
 }

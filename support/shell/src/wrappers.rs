@@ -2,9 +2,7 @@
 
 use crate::findings::Findings;
 use crate::line::Command;
-use crate::reader::is_in;
-use crate::variables::is_private;
-use crate::word::{Count, HOLE, Word, program_name};
+use crate::word::{Count, HOLE, Word, fill_in, is_in, is_private, program_name};
 
 /// A program that runs the rest of its arguments, and those of its options that are understood.
 struct Wrapper {
@@ -53,6 +51,7 @@ impl Findings {
         }
         for word in words {
             let name = word.assigns().unwrap_or_default();
+            self.assignment(name, word.source.split_once('=').map(|(_, value)| value));
             if !is_private(name) && !self.is_harmless(name, &word) && self.descend() {
                 let command = Command { words: vec![word], starts: vec![0], ..Command::default() };
                 self.line.commands.push(command);
@@ -196,12 +195,4 @@ impl Wrapper {
 /// The arguments that `xargs` adds.
 fn from_input() -> Word {
     Word { source: String::new(), text: HOLE.to_string(), count: Count::Any }
-}
-
-/// Marks the places where `xargs` or `find` will put text of its own.
-pub(crate) fn fill_in(words: &mut [Word], placeholder: &str, count: Count) {
-    for word in words.iter_mut().filter(|word| word.text.contains(placeholder)) {
-        word.text = word.text.replace(placeholder, &HOLE.to_string());
-        word.count = word.count.max(count);
-    }
 }

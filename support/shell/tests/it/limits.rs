@@ -16,6 +16,7 @@ fn each_limit_is_named() {
     refused(&format!("a {}", ">x ".repeat(1001)), "1000 files");
     refused(&"a <<E\nb\nE\n".repeat(101), "100 here-documents");
     refused(&format!("export {}", "A=1 ".repeat(17)), "16 variables");
+    refused("cd a; cd b; cd c; cd d; cd e; cd f; cd g; cat k", "64 folders");
 }
 
 #[test]
