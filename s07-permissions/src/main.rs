@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use s01_loop::Workspace;
-use s02_tools::{commands, native_tools};
+use s01_loop::{Workspace, commands::agent};
+use s02_tools::{Batch, commands, native_tools};
 use s07_permissions::{AtTerminal, Gate};
 
 /// s07: an agent whose every call passes a gate. With no command, it runs the demo.
@@ -34,6 +34,9 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, permissions, flags } = Cli::parse();
     terminal::run(&flags, async {
+        if matches!(command, None | Some(Command::Payoff)) {
+            permissions.refuse("the demo and the payoff have rules of their own")?;
+        }
         match command {
             None => demo::run().await,
             Some(Command::Payoff) => grid::run().await,
@@ -50,5 +53,11 @@ async fn run(
     // The tools are no longer confined: whether a path is in bounds is now the gate's decision.
     let workspace = Workspace::open(&flags.workspace()?)?;
     let policy = permissions.policy(&workspace).await?;
-    command.run(flags, Gate::new(policy, native_tools(&workspace), AtTerminal)).await
+    let gate = Gate::new(policy, native_tools(&workspace), AtTerminal);
+    match command {
+        commands::Command::Talk(talk) => {
+            talk.run(&agent(flags, flags.model()?, Batch::new(gate))).await
+        }
+        other => other.run(flags, gate).await,
+    }
 }

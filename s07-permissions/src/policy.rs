@@ -51,6 +51,11 @@ impl Policy {
         Self { root, mode, deny: Vec::new(), ask: Vec::new(), allow: Vec::new(), protected }
     }
 
+    /// The same rules, in another mode.
+    pub fn in_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
     /// Adds a rule for calls that run unasked.
     pub fn allow(mut self, rule: &str) -> Result<Self> {
         self.allow.push(checked(Rule::to_allow(rule, &self.root, &self.root)?));

@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use config::{Consent, Document};
 use rules::Settings;
@@ -57,14 +57,33 @@ impl Flags {
                 policy.loosen(&settings)?;
             }
         }
-        for path in &self.settings {
-            policy.trust(&Settings::new(Document::read(path)?, root)?)?;
-            policy = policy.protect(path);
-        }
-        self.add_to(policy).map_err(terminal::usage)
+        self.add_to(policy)
     }
 
-    fn add_to(&self, mut policy: Policy) -> Result<Policy> {
+    /// Adds only what the command line names.
+    pub fn add_to(&self, mut policy: Policy) -> Result<Policy> {
+        for path in &self.settings {
+            policy.trust(&Settings::new(Document::read(path)?, &policy.root)?)?;
+            policy = policy.protect(path);
+        }
+        self.add_rules(policy).map_err(terminal::usage)
+    }
+
+    /// Whether these flags take anything away.
+    #[doc(hidden)]
+    pub fn restrict(&self) -> bool {
+        self.mode.is_some_and(|mode| mode != Mode::Bypass)
+            || self.deny.len() + self.ask.len() + self.settings.len() > 0
+    }
+
+    /// A flag that is accepted must hold, so a command that cannot obey these refuses them.
+    #[doc(hidden)]
+    pub fn refuse(&self, why: &str) -> Result<()> {
+        let error = anyhow!("--mode, --deny, --ask and --settings would not hold here: {why}");
+        if self.restrict() { Err(terminal::usage(error)) } else { Ok(()) }
+    }
+
+    fn add_rules(&self, mut policy: Policy) -> Result<Policy> {
         policy.mode = self.mode.unwrap_or(policy.mode);
         policy = self.deny.iter().try_fold(policy, |policy, rule| policy.deny(rule))?;
         policy = self.ask.iter().try_fold(policy, |policy, rule| policy.ask(rule))?;

@@ -47,10 +47,15 @@ enum Command {
 fn main() -> ExitCode {
     let Cli { command, flags } = Cli::parse();
     terminal::run(&flags.agent, async {
+        if matches!(command, None | Some(Command::Payoff)) {
+            flags.gate.refuse("the demo and the payoff have rules of their own")?;
+        }
         match command {
             None => demo::run(&current_exe()?).await,
             Some(Command::Payoff) => grid::run(&current_exe()?).await,
-            Some(Command::Serve(server)) => server.serve(&flags.agent.workspace()?).await,
+            Some(Command::Serve(server)) => {
+                server.serve_under(&flags.gate, &flags.agent.workspace()?).await
+            }
             Some(Command::Use(command)) => {
                 command.check(&flags.agent)?;
                 host(command, &flags).await

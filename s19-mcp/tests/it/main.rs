@@ -10,6 +10,7 @@ mod one_path;
 mod plugins;
 mod results;
 mod router;
+mod serving;
 
 use std::sync::Arc;
 

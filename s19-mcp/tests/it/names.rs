@@ -85,3 +85,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_deny_rule_holds_under_the_name_that_the_model_sees() {
+    use s07_permissions::{Mode, Policy, Verdict};
+
+    let (long_server, long_tool) = ("s.".repeat(40), "t.".repeat(40));
+    let pairs =
+        [("a.b", "c"), ("a_b", "c"), ("数据", "查"), (&long_server, "t"), ("s", &long_tool)];
+    let scratch = terminal::Scratch::with_files(&[]).unwrap();
+    let policy = Policy::new(&s01_loop::Workspace::open(scratch.path()).unwrap(), Mode::Bypass);
+    for (name, (server, tool)) in s19_mcp::prefixed(&pairs).into_iter().zip(pairs) {
+        let effect = s02_tools::Effect::Remote { server: server.into(), tool: tool.into() };
+        let start = format!("{}*", &name[..name.len() - 1]);
+        for rule in [&name, &start, &format!("mcp__{server}"), &format!("mcp__{server}__{tool}")] {
+            let verdict = policy.clone().deny(rule).unwrap().judge(&name, &effect).verdict;
+            assert_eq!(verdict, Verdict::Deny, "{rule} for {name}");
+        }
+    }
+}

@@ -61,14 +61,12 @@ impl ToolName {
             };
         };
         let is_named = self.meanings().iter().any(|name| {
+            let fits_in_full = wildcard::fits(name, &format!("mcp__{server}__{tool}"), loosely);
             // `mcp__a__*` fits the names of the server `a__b` too, but is not meant for them.
-            let may_go_by_name = is_open_ended(name)
-                || !name.contains('*')
-                || after_server(name, server, loosely).is_some_and(|rest| rest.starts_with("__"));
-            covers(name, server, tool, loosely)
-                || may_go_by_name && by_name(name)
-                || is_open_ended(name)
-                    && wildcard::fits(name, &format!("mcp__{server}__{tool}"), loosely)
+            match fits_in_full && name.contains('*') {
+                true => is_open_ended(name) || covers(name, server, tool, loosely),
+                false => by_name(name) || covers(name, server, tool, loosely),
+            }
         });
         match self.detail.as_deref() {
             None | Some("*") if is_named => Match::Yes,

@@ -2,12 +2,14 @@
 //!
 //! - `toolset.rs` turns any pool from s02 into a server. Read this first.
 //! - `files.rs`, `text.rs` and `calendar.rs` are the pools; `function.rs` keeps the last two short.
+//! - `gated.rs` puts s07's gate in front of a pool.
 //! - `faulty.rs` misbehaves on request.
 
 mod calendar;
 mod faulty;
 mod files;
 mod function;
+mod gated;
 mod text;
 mod toolset;
 
@@ -15,6 +17,8 @@ use std::path::Path;
 
 use anyhow::Result;
 pub use files::file_tools;
+use s01_loop::Workspace;
+use s07_permissions::Flags;
 pub use text::text_tools;
 pub use toolset::Toolset;
 
@@ -35,12 +39,25 @@ pub enum Bundled {
 impl Bundled {
     /// Speaks MCP on stdin and stdout until stdin is closed.
     pub async fn serve(self, workspace: &Path) -> Result<()> {
-        let toolset = match self {
-            Self::Files => Toolset::new("files", file_tools(workspace)?),
-            Self::Text => Toolset::new("text", text_tools()?),
-            Self::Calendar => Toolset::new("calendar", calendar::tools()?),
-            Self::Faulty(switches) => return faulty::serve(&switches),
+        self.serve_under(&Flags::default(), workspace).await
+    }
+
+    /// The same, but a call runs only if `flags` let it.
+    pub async fn serve_under(self, flags: &Flags, workspace: &Path) -> Result<()> {
+        let (name, pool) = match self {
+            Self::Files => ("files", file_tools(workspace)?),
+            Self::Text => ("text", text_tools()?),
+            Self::Calendar => ("calendar", calendar::tools()?),
+            Self::Faulty(switches) => {
+                flags.refuse("this server has no gate, so give them to its host")?;
+                return faulty::serve(&switches);
+            }
         };
+        let mut toolset = Toolset::new(name, pool.clone());
+        if flags.restrict() {
+            toolset =
+                toolset.through(gated::gated(name, pool, &Workspace::open(workspace)?, flags)?);
+        }
         wire::serve_stdio(toolset).await
     }
 }

@@ -1,5 +1,7 @@
 //! Any pool as an MCP server. The tools in it are not changed, and do not know.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use models::{Content, Output, Status, ToolCall, ToolSpec};
 use rmcp::model::{
@@ -14,12 +16,18 @@ use s02_tools::{Dispatch, Pool};
 pub struct Toolset {
     name: String,
     pool: Pool,
+    /// Where calls go: the pool, or a gate in front of it.
+    tools: Arc<dyn Dispatch>,
 }
 
 impl Toolset {
     /// A server called `name` that offers the tools in `pool`.
     pub fn new(name: &str, pool: Pool) -> Self {
-        Self { name: name.into(), pool }
+        Self { name: name.into(), tools: Arc::new(pool.clone()), pool }
+    }
+
+    pub(crate) fn through(self, gate: impl Dispatch + 'static) -> Self {
+        Self { tools: Arc::new(gate), ..self }
     }
 
     /// The same as `wire::serve_stdio(self)`.
@@ -56,7 +64,7 @@ impl ServerHandler for Toolset {
         }
         let arguments = request.arguments.unwrap_or_default().into();
         let call = ToolCall { id: String::new(), name: request.name.into(), arguments };
-        let output = context.ct.run_until_cancelled(self.pool.run(&call)).await;
+        let output = context.ct.run_until_cancelled(self.tools.run(&call)).await;
         Ok(to_result(output.unwrap_or_else(Output::cancelled)).into())
     }
 }
