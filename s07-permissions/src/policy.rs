@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rules::{Act, Rule};
+use rules::{Act, Protected, Rule};
 use s01_loop::Workspace;
 use s02_tools::Effect;
 
 use crate::Verdict;
 use crate::acts::acts;
-use crate::protected::Protected;
+use crate::protected::ALWAYS;
 
 /// What happens to a call that no rule mentions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -47,7 +47,7 @@ impl Policy {
     /// A policy with no rules.
     pub fn new(workspace: &Workspace, mode: Mode) -> Self {
         let root = workspace.root().to_owned();
-        let protected = Protected::new(&root);
+        let protected = Protected::new(&ALWAYS, &root);
         Self { root, mode, deny: Vec::new(), ask: Vec::new(), allow: Vec::new(), protected }
     }
 

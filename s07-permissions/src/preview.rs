@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use models::ToolCall;
-use rules::{diff, real_name};
+use rules::{diff, real_name, with_links};
 use s02_tools::{Change, Effect};
 
 pub(crate) fn preview(call: &ToolCall, effect: &Effect, root: &Path) -> String {
@@ -16,12 +16,7 @@ pub(crate) fn preview(call: &ToolCall, effect: &Effect, root: &Path) -> String {
             };
             format!("write {}\n{diff}", real_name(path, root))
         }
-        Effect::Run(line) => {
-            // The line is on the screen, but where a link in it leads is not.
-            let paths = shell::read(line).files.into_iter().map(|file| root.join(file.path));
-            let links = paths.filter(|path| disk::real_path(path).is_ok_and(|real| real != *path));
-            links.fold(line.clone(), |text, path| format!("{text}\n# {}", real_name(&path, root)))
-        }
+        Effect::Run(line) => with_links(line, root),
         Effect::Remote { server, tool } => {
             format!("call {tool} on the server {server}, with\n{:#}", call.arguments)
         }

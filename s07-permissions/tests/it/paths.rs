@@ -114,6 +114,10 @@ fn writes_to_what_steers_the_agent_always_ask() {
         expect(&policy, Allow, [project.read(path)]);
     }
     expect(&policy, Ask, [run("cp x/.mcp.json .")]);
+    expect(&policy, Allow, [run("rm -r .")]);
+    std::fs::create_dir(project.workspace.root().join(".git")).unwrap();
+    expect(&policy, Ask, ["rm -r .", "rm -rf .g*"].map(run));
+    expect(&policy, Allow, [run("rm -rf *")]);
     expect(&policy, Allow, [".gitignore", ".github/ci.yml"].map(|path| project.write(path)));
 }
 

@@ -7,6 +7,7 @@
 //! - `act.rs`: one thing that a tool call does.
 //! - `rule.rs`: `Bash(git status *)`, `Read(.env)` and the other forms.
 //! - `glob.rs`, `places.rs`: patterns for files. Those for commands are in the `shell` crate.
+//! - `protected.rs`: a set of those patterns.
 //! - `tool_names.rs`, `wildcard.rs`: patterns for tools and servers.
 //! - `settings.rs`: the `permissions` object of a settings file.
 //! - `advice.rs`, `restrictions.rs`: warnings about rules and keys that do less than they seem to.
@@ -16,6 +17,7 @@ mod act;
 mod advice;
 mod glob;
 mod places;
+mod protected;
 mod restrictions;
 mod rule;
 mod settings;
@@ -25,6 +27,7 @@ mod wildcard;
 
 pub use act::{Act, File, Kind};
 pub use glob::Glob;
+pub use protected::Protected;
 pub use rule::Rule;
 pub use settings::{List, Settings};
-pub use shown::{diff, real_name, show};
+pub use shown::{diff, real_name, show, with_links};

@@ -39,6 +39,16 @@ pub fn real_name(path: &Path, root: &Path) -> String {
     }
 }
 
+/// A shell line, and below it where each link in it leads.
+#[doc(hidden)]
+pub fn with_links(line: &str, root: &Path) -> String {
+    // A folder that is taken whole is listed under its own name too.
+    let files = shell::read(line).files.into_iter().filter(|file| !file.path.ends_with("**"));
+    let paths = files.map(|file| root.join(file.path));
+    let links = paths.filter(|path| disk::real_path(path).is_ok_and(|real| real != *path));
+    links.fold(line.into(), |text, path| format!("{text}\n# {}", real_name(&path, root)))
+}
+
 /// What becomes of a file if `new` takes the place of `old`, or else of all that it holds.
 #[doc(hidden)]
 pub fn diff(path: &Path, old: Option<&str>, new: &str) -> String {
