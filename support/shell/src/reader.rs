@@ -62,6 +62,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) heredocs: Vec<Heredoc>,
     /// Inside `$(..)`, whether that is in double quotes.
     pub(crate) in_substitution: Option<bool>,
+    /// Whether a here-document has begun inside a `$(..)`.
+    pub(crate) has_inner_heredoc: bool,
     /// Each `$(..)`, `<(..)` and `>(..)` in the tree, by its first byte.
     substitutions: HashMap<usize, Node<'a>>,
 }
@@ -86,7 +88,15 @@ fn read_tree(text: &str, tree: &Tree, found: &mut Findings) {
 impl<'a> Reader<'a> {
     pub(crate) fn new(text: &'a str, found: &'a mut Findings) -> Self {
         let (heredocs, substitutions) = (Vec::new(), HashMap::new());
-        Self { text, at: 0, found, heredocs, in_substitution: None, substitutions }
+        Self {
+            text,
+            at: 0,
+            found,
+            heredocs,
+            in_substitution: None,
+            has_inner_heredoc: false,
+            substitutions,
+        }
     }
 
     pub(crate) fn rest(&self) -> &'a str {
@@ -161,6 +171,8 @@ impl<'a> Reader<'a> {
         let understood = match self.peek() {
             Some('(') if token == "(" => false,
             Some('>') if token == "&" || token == "|" => false,
+            // Bash 5.2 loses this `;`, and so makes one command of two.
+            _ if token == ";" && self.has_inner_heredoc && self.in_substitution.is_some() => false,
             next if is_in(KEYWORDS, token) => next.is_none_or(ends_word),
             _ => is_in(OPERATORS, token),
         };

@@ -97,6 +97,7 @@ impl Reader<'_> {
         match Heredoc::parse(self.rest()) {
             Some((heredoc, length)) => {
                 self.heredocs.push(heredoc);
+                self.has_inner_heredoc |= self.in_substitution.is_some();
                 self.at += length;
             }
             None => self.doubt_from(self.at - 2, UNKNOWN_SYNTAX),

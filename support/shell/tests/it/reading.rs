@@ -177,3 +177,9 @@ fn what_does_not_parse_is_a_doubt() {
     ]);
     doubted(&["cat <<EOF\nE\\\nOF\nrm x\nEOF", "echo $(cat <<E\nE)\nrm x\nE\n)"]);
 }
+
+#[test]
+fn a_semicolon_that_bash_may_lose_is_a_doubt() {
+    doubted(&["a $(b <<E\nE\neval; c '$(rm x)')", "a $(b <<E; c; d\nE\n)"]);
+    check(&[("b <<E\nE\nc; d $(e; f)", "b · c · e · f · d $(e; f)")]);
+}
