@@ -34,6 +34,10 @@ fn shorten(schema: &mut Schema) {
 pub fn parse<T: DeserializeOwned>(tool: &str, arguments: &Value) -> Result<T> {
     if !arguments.is_object() {
         let sent = arguments.as_str().map_or_else(|| arguments.to_string(), Into::into);
+        if models::inexact_numbers(&sent).next().is_some() {
+            models::parse_exact(&sent)
+                .map_err(|why| anyhow!("wrong arguments for {tool}: {why}"))?;
+        }
         bail!("the arguments of {tool} must be one JSON object, not: {}", disk::clip(&sent, 500));
     }
     serde_path_to_error::deserialize(arguments).map_err(|error| {

@@ -6,6 +6,7 @@ mod batch;
 mod binary;
 mod exercises;
 mod files;
+mod mended_calls;
 mod pool;
 
 use models::{Output, ToolCall};

@@ -4,32 +4,32 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use async_trait::async_trait;
 use serde_json::Value;
 
-use crate::adapters::Adapter;
-use crate::failure::Failure;
-use crate::outgoing::{Leave, Outgoing};
+use crate::adapters::Decoded;
+use crate::advice::Place;
+use crate::concessions::Concessions;
+use crate::fault::Fault;
+use crate::oddities::Ending;
+use crate::outgoing::Outgoing;
 use crate::stream::Reader;
-use crate::{Listener, Model, Progress, Reply, Request, retry};
+use crate::{Listener, Model, Progress, Reply, Request, mend, retry, thinking};
 
 /// Carries a request body to a vendor, and feeds the reply's bytes to a reader.
 #[async_trait]
 pub(crate) trait Transport: Send + Sync {
-    async fn send(&self, body: &Value, reader: &mut Reader<'_>) -> Result<(), Failure>;
-
-    /// What happened and what to do about it, with no secret in it.
-    fn explain(&self, failure: &Failure) -> String;
+    async fn send(&self, body: &Value, reader: &mut Reader<'_>) -> Result<(), Fault>;
 }
 
 pub(crate) struct Client {
     pub(crate) name: String,
-    pub(crate) adapter: &'static Adapter,
     pub(crate) model: String,
+    pub(crate) place: Place,
     pub(crate) transport: Box<dyn Transport>,
     pub(crate) listener: Listener,
-    pub(crate) leave: Mutex<Leave>,
+    pub(crate) concessions: Mutex<Concessions>,
 }
 
 #[async_trait]
@@ -39,43 +39,52 @@ impl Model for Client {
     }
 
     async fn reply(&self, request: Request<'_>) -> Result<Reply> {
-        self.take_turn(request)
-            .await
-            .map_err(|failure| anyhow!("{}: {}", self.name, self.transport.explain(&failure)))
+        self.take_turn(request).await.map_err(|fault| {
+            let message = format!("{}: {}", self.name, self.place.explain(&fault));
+            fault.into_failure(message).into()
+        })
     }
 
     fn max_tools(&self) -> usize {
-        self.adapter.max_tools
+        self.place.adapter.max_tools
     }
 }
 
 impl Client {
-    async fn take_turn(&self, request: Request<'_>) -> Result<Reply, Failure> {
-        let (count, limit) = (request.tools.len(), self.adapter.max_tools);
+    async fn take_turn(&self, request: Request<'_>) -> Result<Reply, Fault> {
+        let adapter = self.place.adapter;
+        let (count, limit) = (request.tools.len(), adapter.max_tools);
         if count > limit {
-            return Err(Failure::TooManyTools { count, limit });
+            return Err(Fault::TooManyTools { count, limit });
         }
-        let mut leave = self.leave.lock().expect("nothing panics with the lock").clone();
+        let remembered = || self.concessions.lock().expect("nothing panics with the lock");
+        let mut concessions = remembered().clone();
         let mut retries = 0;
         loop {
-            let outgoing = Outgoing::new(self.adapter, &self.model, request, &leave);
-            let mut reader = Reader::new(self.adapter, &self.listener);
-            let failure = match self.exchange(&outgoing.body, &mut reader).await {
-                Ok((reply, turn)) => {
-                    // Only now do we know that leaving those things out is what helped.
-                    *self.leave.lock().expect("nothing panics with the lock") = leave;
-                    return Ok(outgoing.accept(reply, turn));
+            let outgoing = Outgoing::new(adapter, &self.model, request, &concessions);
+            let mut reader = Reader::new(adapter, &self.listener);
+            let fault = match self.exchange(&outgoing.body, &mut reader).await {
+                Ok(mut decoded) => {
+                    // Only now do we know that asking for less is what helped.
+                    *remembered() = Concessions { room: None, ..concessions };
+                    for note in mend::calls(adapter, &mut decoded, request.tools) {
+                        (self.listener)(Progress::Mended(&self.place.quote(&note)));
+                    }
+                    return Ok(outgoing.accept(decoded));
                 }
                 // A second try would say the same words again after those already shown.
-                Err(failure) if reader.has_spoken() => return Err(failure),
-                Err(failure) => failure,
+                Err(fault) if reader.has_spoken() => return Err(fault),
+                Err(fault) => fault,
             };
-            let (reason, wait) = match leave_more(&mut leave, outgoing.holds, &failure) {
-                Some(reason) => (reason.into(), Duration::ZERO),
+            let conceded = match &fault {
+                Fault::Rejected(rejection) => concessions.concede(outgoing.holds, rejection),
+                _ => None,
+            };
+            let (reason, wait) = match conceded {
+                Some(reason) => (reason, Duration::ZERO),
                 None => {
                     retries += 1;
-                    let reason = self.transport.explain(&Failure::Brief(failure.summary()));
-                    (reason, retry::wait(failure, retries)?)
+                    (self.place.summarise(&fault), retry::wait(fault, retries)?)
                 }
             };
             (self.listener)(Progress::Retrying { reason: &reason, wait });
@@ -83,42 +92,31 @@ impl Client {
         }
     }
 
-    async fn exchange(
-        &self,
-        body: &Value,
-        reader: &mut Reader<'_>,
-    ) -> Result<(Reply, Value), Failure> {
+    async fn exchange(&self, body: &Value, reader: &mut Reader<'_>) -> Result<Decoded, Fault> {
         (self.listener)(Progress::Sent(body));
         self.transport.send(body, reader).await?;
         let whole = reader.finish()?;
         (self.listener)(Progress::Received(&whole));
-        let decoded = (self.adapter.decode)(&whole);
-        if let Some(failure) = Failure::from_stop(decoded.stop) {
-            return Err(failure);
+        let mut decoded = (self.place.adapter.decode)(&whole);
+        decoded.text = thinking::answer_in(&decoded.text).into();
+        // Whether the model wants tools is read from its calls: servers mix up these two endings.
+        let is_empty = decoded.calls.is_empty() && decoded.text.trim().is_empty();
+        match decoded.stop.ending {
+            Ending::Called if is_empty => {
+                return Err(Fault::Stopped(
+                    Ending::Broken,
+                    "it spoke of calls, and sent none".into(),
+                ));
+            }
+            Ending::Finished | Ending::Called => {}
+            ending => return Err(Fault::Stopped(ending, decoded.stop.words)),
         }
         if decoded.turn.is_null() {
-            return Err(Failure::Unreadable(whole.to_string()));
+            return Err(Fault::Unreadable(whole.to_string()));
         }
         if !reader.has_spoken() && !decoded.text.is_empty() {
             (self.listener)(Progress::Text(&decoded.text));
         }
-        Ok((Reply::new(decoded.text, decoded.calls), decoded.turn))
-    }
-}
-
-/// Leaves out what the vendor may have objected to, and says what that was.
-///
-/// No API says whether a model can see, or still accepts an old signature. If we never tried
-/// without them, one image in the history would end the conversation for good.
-fn leave_more(leave: &mut Leave, sent: Leave, failure: &Failure) -> Option<&'static str> {
-    let Failure::Rejected(rejection) = failure else { return None };
-    if rejection.may_blame_thinking() && !sent.thinking.is_empty() {
-        leave.thinking.extend(sent.thinking);
-        Some("the model refused its earlier thinking, so that is left out")
-    } else if rejection.may_blame_images() && !sent.images.is_empty() {
-        leave.images.extend(sent.images);
-        Some("the model refused a request with images, so they are left out")
-    } else {
-        None
+        Ok(decoded)
     }
 }

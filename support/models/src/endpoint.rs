@@ -15,9 +15,16 @@ pub(crate) fn endpoint(adapter: &Adapter, base: &str, model: &str) -> Result<Url
     })?;
     let (path, query) = adapter.path.split_once('?').unwrap_or((adapter.path, ""));
 
-    let start = match url.path().trim_end_matches('/') {
+    let given = url.path().trim_end_matches('/');
+    // Gemini has several versions, and one that the base URL names is the one that is meant.
+    let version = given.trim_end_matches("/models").rsplit('/').next();
+    let path = match version.filter(|last| ["v1", "v1alpha", "v1beta1"].contains(last)) {
+        Some(version) => path.replacen("v1beta", version, 1),
+        None => path.into(),
+    };
+    let start = match given {
         "" if adapter.base_url.ends_with("/v1") => "/v1",
-        given => without_overlap(given, path),
+        given => without_overlap(given, &path),
     };
     let path = path.replace("{model}", model.strip_prefix("models/").unwrap_or(model));
     url.set_path(&format!("{start}{path}"));

@@ -11,11 +11,9 @@ use reqwest::{Response, StatusCode, Url, redirect};
 use serde_json::Value;
 use tokio::time::timeout;
 
-use crate::adapters::Adapter;
 use crate::client::Transport;
-use crate::failure::{Failure, Place};
+use crate::fault::Fault;
 use crate::rejection::Rejection;
-use crate::retry;
 use crate::stream::Reader;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
@@ -26,11 +24,8 @@ const MAX_REDIRECTS: usize = 5;
 
 /// It has no `Debug`, because it holds the key.
 pub(crate) struct Http {
-    pub(crate) adapter: &'static Adapter,
     pub(crate) client: reqwest::Client,
     pub(crate) url: Url,
-    pub(crate) key_variable: Option<&'static str>,
-    pub(crate) secrets: Vec<String>,
     pub(crate) idle_timeout: Duration,
 }
 
@@ -80,48 +75,38 @@ fn is_local(url: &Url) -> bool {
 
 #[async_trait]
 impl Transport for Http {
-    async fn send(&self, body: &Value, reader: &mut Reader<'_>) -> Result<(), Failure> {
+    async fn send(&self, body: &Value, reader: &mut Reader<'_>) -> Result<(), Fault> {
         let request = self.client.post(self.url.clone()).json(body).send();
         let mut response = match timeout(self.idle_timeout, request).await {
             Ok(Ok(response)) => response,
-            Ok(Err(error)) if error.is_connect() => return Err(Failure::Unreachable(cause(error))),
-            Ok(Err(error)) => return Err(Failure::Dropped(cause(error))),
-            Err(_) => return Err(Failure::Silent(self.idle_timeout)),
+            Ok(Err(error)) if error.is_connect() => return Err(Fault::Unreachable(cause(error))),
+            Ok(Err(error)) => return Err(Fault::Dropped(cause(error))),
+            Err(_) => return Err(Fault::Silent(self.idle_timeout)),
         };
         if !response.status().is_success() {
-            return Err(self.failure(response).await);
+            return Err(self.fault(response).await);
         }
         while !reader.is_closed() {
             let patience = if reader.is_complete() { LINGER } else { self.idle_timeout };
             match timeout(patience, response.chunk()).await {
                 Ok(Ok(Some(bytes))) => reader.feed(&bytes)?,
-                Err(_) if !reader.is_complete() => return Err(Failure::Silent(patience)),
+                Err(_) if !reader.is_complete() => return Err(Fault::Silent(patience)),
                 // However the bytes ended, the reader knows whether they were all there.
                 _ => break,
             }
         }
         Ok(())
     }
-
-    fn explain(&self, failure: &Failure) -> String {
-        let (adapter, key_variable) = (self.adapter, self.key_variable);
-        failure.explain(&Place {
-            adapter,
-            url: &shown(&self.url),
-            key_variable,
-            secrets: &self.secrets,
-        })
-    }
 }
 
 impl Http {
-    async fn failure(&self, mut response: Response) -> Failure {
+    async fn fault(&self, mut response: Response) -> Fault {
         let headers = response.headers().clone();
-        let header = |name| headers.get(name).and_then(|value| value.to_str().ok());
+        let location = headers.get("location").and_then(|value| value.to_str().ok());
         if response.status().is_redirection()
-            && let Some(target) = header("location").and_then(|to| self.url.join(to).ok())
+            && let Some(target) = location.and_then(|to| self.url.join(to).ok())
         {
-            return Failure::Redirected(shown(&target));
+            return Fault::Redirected(shown(&target));
         }
         let mut body = Vec::new();
         let read = async {
@@ -133,16 +118,13 @@ impl Http {
         };
         // The status is enough to go on if the body never ends.
         let _ = timeout(CONNECT_TIMEOUT.min(self.idle_timeout), read).await;
-        let mut rejection =
-            Rejection::new(response.status().as_u16(), &String::from_utf8_lossy(&body));
-        rejection.retry_after = retry::in_headers(&headers).or(rejection.retry_after);
-        rejection.should_retry = header("x-should-retry").and_then(|value| value.parse().ok());
-        Failure::Rejected(rejection)
+        let body = String::from_utf8_lossy(&body);
+        Fault::Rejected(Rejection::new(response.status().as_u16(), &headers, &body))
     }
 }
 
 /// A URL without the two places where people put secrets.
-fn shown(url: &Url) -> String {
+pub(crate) fn shown(url: &Url) -> String {
     format!("{}{}", url.origin().ascii_serialization(), url.path())
 }
 

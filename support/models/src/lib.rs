@@ -6,30 +6,37 @@
 //! ```text
 //! Request -> outgoing -> adapter.encode -> transport: http, or a scripted vendor
 //!                                               |
-//! Reply   <-   ids    <- adapter.decode  <-  stream
+//! Reply   <-   mend   <- adapter.decode  <-  stream
 //! ```
 //!
 //! - `client.rs` is that diagram as code; `vendor.rs` names the formats.
-//! - Reaching a real model: `live.rs`, `keys.rs`, `endpoint.rs`, `http.rs`, `stream.rs`.
-//! - When that goes wrong: `retry.rs`, `failure.rs`, `rejection.rs`.
+//! - Reaching a real model: `live.rs`, `endpoint.rs`, `http.rs`.
 //! - Keeping every request acceptable: `outgoing.rs`, `repair.rs`, `ids.rs`, `seal.rs`,
 //!   `image.rs`, `name.rs`, `schema/`.
+//! - Reading a reply: `stream.rs`, `sse.rs`, `thinking.rs`, `mend.rs`, `numbers.rs`.
+//! - When that goes wrong: `rejection.rs`, `fault.rs`, `concessions.rs`, `retry.rs`, `advice.rs`,
+//!   and `failure.rs`, which is what a caller gets.
+//! - `oddities.rs` lists the words in which vendors differ.
 //! - `scripted/` stands in for the vendors' servers, below the adapters.
 
 mod adapters;
+mod advice;
 mod client;
+mod concessions;
 mod endpoint;
 mod failure;
+mod fault;
 mod http;
 mod ids;
 mod image;
 mod json;
-mod keys;
 mod live;
+mod mend;
 mod message;
 mod model;
 mod name;
 mod numbers;
+mod oddities;
 mod outgoing;
 mod rejection;
 mod repair;
@@ -37,16 +44,19 @@ mod retry;
 mod schema;
 mod scripted;
 mod seal;
+mod sse;
 mod stream;
+mod thinking;
 mod vendor;
 
-pub use keys::KEY_VARIABLES;
+pub use adapters::KEY_VARIABLES;
+pub use failure::{Failure, FailureKind};
 pub use live::{choices, live, live_with};
-pub use message::{Content, Message, Output, Reply, Status, ToolCall, ToolResult, ToolSpec};
+pub use message::{Content, Message, Output, Reply, Status, ToolCall, ToolResult, ToolSpec, Usage};
 pub use model::{Listener, Model, Progress, Request, silent};
 pub use name::is_portable_name;
 pub use numbers::{inexact_numbers, parse_exact};
 pub use repair::repair;
 pub use schema::portable_schema;
-pub use scripted::{Script, ScriptedVendor, scripted};
+pub use scripted::{ErrorReply, Script, ScriptedVendor, scripted};
 pub use vendor::Vendor;

@@ -6,10 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use reqwest::header::{HeaderMap, HeaderValue};
 
 use crate::adapters::{ADAPTERS, Adapter};
+use crate::advice::Place;
 use crate::client::Client;
 use crate::endpoint::endpoint;
 use crate::http::{self, Http};
-use crate::{Listener, Model, retry};
+use crate::{Listener, Model, rejection};
 
 /// A local model on a laptop can read a long prompt for minutes before its first word.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(600);
@@ -19,6 +20,7 @@ const TIMEOUT_VARIABLE: &str = "AGENT_MODEL_TIMEOUT";
 const MIN_SECRET_LENGTH: usize = 8;
 
 /// The real models that `--model` can name, as indented lines of help text.
+#[doc(hidden)]
 pub fn choices() -> String {
     let lines = ADAPTERS.iter().map(|adapter| {
         let Adapter { name, about, base_url_variable, .. } = adapter;
@@ -35,6 +37,7 @@ pub fn live(choice: &str, listener: Listener) -> Result<Box<dyn Model>> {
 }
 
 /// Like [`live`], but asks `variable` for each variable instead of the environment.
+#[doc(hidden)]
 pub fn live_with(
     choice: &str,
     variable: impl Fn(&str) -> Option<String>,
@@ -87,7 +90,7 @@ pub fn live_with(
     let idle_timeout = match variable(TIMEOUT_VARIABLE) {
         None => IDLE_TIMEOUT,
         Some(text) => {
-            retry::seconds(&text).filter(|limit| !limit.is_zero()).with_context(|| {
+            rejection::seconds(&text).filter(|limit| !limit.is_zero()).with_context(|| {
                 format!("{TIMEOUT_VARIABLE} is {text:?}. Set it to a number of seconds above 0")
             })?
         }
@@ -96,10 +99,10 @@ pub fn live_with(
     let key_variable = key.map(|(key, _)| key.variable);
     Ok(Box::new(Client {
         name: format!("{name}:{model}"),
-        adapter,
         model: model.into(),
-        transport: Box::new(Http { adapter, client, url, key_variable, secrets, idle_timeout }),
+        place: Place { adapter, url: http::shown(&url), key_variable, secrets },
+        transport: Box::new(Http { client, url, idle_timeout }),
         listener,
-        leave: Default::default(),
+        concessions: Default::default(),
     }))
 }

@@ -22,9 +22,25 @@ pub struct Reply {
     pub text: String,
     /// The tools it wants the host to run. None means that it has finished.
     pub calls: Vec<ToolCall>,
+    /// What it cost, if the vendor said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
     /// The turn as the vendor sent it. Thinking blocks and signatures must go back untouched.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) original: Option<Original>,
+}
+
+/// The tokens of one request and its reply, counted the same way for every vendor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Usage {
+    /// All of the request, whether cached or not.
+    pub input: u64,
+    /// The reply, with its thinking.
+    pub output: u64,
+    /// How much of `input` the vendor read from its cache, which costs less.
+    pub cached: u64,
 }
 
 /// A turn in one vendor's own format, which only that vendor's adapter reads.
@@ -40,7 +56,7 @@ pub(crate) struct Original {
 impl Reply {
     /// A reply that came from no vendor.
     pub fn new(text: impl Into<String>, calls: Vec<ToolCall>) -> Self {
-        Self { text: text.into(), calls, original: None }
+        Self { text: text.into(), calls, usage: None, original: None }
     }
 
     /// The turn as the vendor sent it. An adapter only ever sees its own.

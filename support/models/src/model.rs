@@ -15,6 +15,7 @@ pub trait Model: Send + Sync {
     fn name(&self) -> String;
 
     /// Takes one turn. A reply that was cut off is an error, so half a call is never run.
+    /// The models in this crate fail with a [`Failure`](crate::Failure).
     async fn reply(&self, request: Request<'_>) -> Result<Reply>;
 
     /// The most tools that one request may declare.
@@ -54,6 +55,8 @@ pub enum Progress<'a> {
         /// How long until the next try.
         wait: Duration,
     },
+    /// A call in the reply was wrong but plain in its meaning, and was mended as this says.
+    Mended(&'a str),
 }
 
 /// A listener that ignores everything.

@@ -4,13 +4,12 @@
 //! It does not answer calls: that is the loop's duty (see `repair.rs`), and a vendor's refusal is
 //! how a loop that forgets is found out.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
-use crate::adapters::Adapter;
+use crate::adapters::{Adapter, Decoded};
+use crate::concessions::Concessions;
 use crate::ids::{Answers, Ids};
-use crate::seal::{Fingerprint, Seal};
+use crate::seal::Seal;
 use crate::{
     Content, Message, Output, Reply, Request, ToolCall, ToolResult, image, is_portable_name, name,
 };
@@ -20,31 +19,28 @@ const NO_MESSAGE: &str = "(no message)";
 const NO_REPLY: &str = "(no reply)";
 const NO_OUTPUT: &str = "(no output)";
 
-/// What to leave out, because this model has refused it.
-#[derive(Clone, Default)]
-pub(crate) struct Leave {
-    pub(crate) images: HashSet<Fingerprint>,
-    /// Replies, by their seals, that must go without their thinking.
-    pub(crate) thinking: HashSet<String>,
-}
-
 /// A request body, and what is needed to take in the reply to it.
 pub(crate) struct Outgoing {
     pub(crate) body: Value,
     /// What the body holds that a model might refuse.
-    pub(crate) holds: Leave,
+    pub(crate) holds: Concessions,
     ids: Ids,
     seal: Seal,
 }
 
 impl Outgoing {
-    pub(crate) fn new(adapter: &Adapter, model: &str, request: Request<'_>, leave: &Leave) -> Self {
+    pub(crate) fn new(
+        adapter: &Adapter,
+        model: &str,
+        request: Request<'_>,
+        leave: &Concessions,
+    ) -> Self {
         let mut messages = fill_silences(request.messages);
         let images = image::fit(&mut messages, adapter.image_types, &leave.images);
         let system = if is_blank(request.system) { "" } else { request.system };
         let mut this = Self {
             body: Value::Null,
-            holds: Leave { images, thinking: HashSet::new() },
+            holds: Concessions { images, ..Concessions::default() },
             ids: Ids::default(),
             seal: Seal::new(format!("{}:{model}", adapter.name), adapter.binds_thinking),
         };
@@ -68,18 +64,23 @@ impl Outgoing {
             this.seal.show(message);
         }
         this.body = (adapter.encode)(model, Request { system, messages: &messages, ..request });
+        leave.apply(&mut this.body);
+        let sent = adapter.optional_fields.iter().filter(|field| this.body.get(field).is_some());
+        this.holds.fields = sent.copied().collect();
+        this.holds.max_tokens = this.body["max_tokens"].as_u64();
         this
     }
 
     /// Makes the model's answer to this request fit to join the history.
-    pub(crate) fn accept(mut self, mut reply: Reply, turn: Value) -> Reply {
+    pub(crate) fn accept(mut self, decoded: Decoded) -> Reply {
+        let mut reply = Reply { usage: decoded.usage, ..Reply::new(decoded.text, decoded.calls) };
         reply.calls.iter_mut().for_each(|call| self.ids.mend(call, true));
-        self.seal.put_on(&mut reply, turn);
+        self.seal.put_on(&mut reply, decoded.turn);
         reply
     }
 
     /// Returns each call's old id and its new one.
-    fn tidy_reply(&mut self, reply: &mut Reply, leave: &Leave) -> Vec<(String, String)> {
+    fn tidy_reply(&mut self, reply: &mut Reply, leave: &Concessions) -> Vec<(String, String)> {
         let is_own = self.seal.is_author_of(reply);
         let fits = self.seal.fits(reply);
         reply.original.take_if(|original| !fits || leave.thinking.contains(&original.seal));
@@ -104,7 +105,7 @@ fn tidy_call(call: &mut ToolCall) {
     }
 }
 
-/// Leaves no blank text, no two user messages in a row, and no reply that answers nothing.
+/// Concessionss no blank text, no two user messages in a row, and no reply that answers nothing.
 fn fill_silences(history: &[Message]) -> Vec<Message> {
     let mut messages = Vec::with_capacity(history.len());
     for message in history {

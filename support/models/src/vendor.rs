@@ -1,12 +1,12 @@
 //! The formats by name, for lessons and tests that walk through all of them.
 
-use anyhow::Result;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
 
+use crate::Request;
 use crate::adapters::{self, Adapter};
-use crate::outgoing::{Leave, Outgoing};
-use crate::{Request, scripted};
+use crate::concessions::Concessions;
+use crate::outgoing::Outgoing;
 
 /// A wire format that has both an adapter and a scripted vendor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,12 +43,7 @@ impl Vendor {
     /// The body that would be sent to this vendor's default model.
     pub fn encode(self, request: Request<'_>) -> Value {
         let adapter = self.adapter();
-        Outgoing::new(adapter, adapter.default_model, request, &Leave::default()).body
-    }
-
-    /// Fails where this vendor is known to answer `body` with status 400.
-    pub fn check(self, body: &Value) -> Result<()> {
-        scripted::check(self, body)
+        Outgoing::new(adapter, adapter.default_model, request, &Concessions::default()).body
     }
 
     pub(crate) fn adapter(self) -> &'static Adapter {

@@ -80,7 +80,7 @@ impl Flags {
                 Err(usage(anyhow!("a script needs its file, as in --model script:turns.json")))
             }
             Choice::Script(file) => {
-                let script: Script = config::read(Path::new(file))?;
+                let script = read_script(Path::new(file))?;
                 Ok(scripted(script.vendor(), script))
             }
             Choice::Live(choice) => {
@@ -115,5 +115,16 @@ impl Flags {
             "script" => Choice::Script(""),
             other => other.strip_prefix("script:").map_or(Choice::Live(other), Choice::Script),
         }
+    }
+}
+
+fn read_script(path: &Path) -> Result<Script> {
+    let file = config::Document::read(path)?;
+    match file.find_number(|number| models::inexact_numbers(number).next().is_some()) {
+        Some(place) => Err(anyhow!(
+            "{place}: this number does not fit in 64 bits, and would be changed; \
+             give fewer digits, or put it in double quotes"
+        )),
+        None => Ok(file.get()?),
     }
 }

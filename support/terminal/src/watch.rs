@@ -61,6 +61,7 @@ impl Kind {
                 let reason = reason.trim_end().trim_end_matches('.');
                 warn(format_args!("{reason}. Trying again in {:.1} s.", wait.as_secs_f32()));
             }
+            Progress::Mended(how) => warn(format_args!("{how}.")),
             _ => {}
         }
     }

@@ -95,6 +95,20 @@ impl Document {
         self.locate_byte(place.bytes.start)
     }
 
+    /// Where there is a number that, as it was typed, passes `test`.
+    #[doc(hidden)]
+    pub fn find_number(&self, test: impl Fn(&str) -> bool) -> Option<Location> {
+        let mut waiting = vec![&self.root];
+        while let Some(place) = waiting.pop() {
+            let source = &self.text[place.bytes.clone()];
+            if source.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && test(source) {
+                return Some(self.locate_byte(place.bytes.start));
+            }
+            waiting.extend(place.children.values());
+        }
+        None
+    }
+
     /// An error that points at the value under `keys`.
     pub fn error(&self, keys: &[&str], message: impl fmt::Display) -> Error {
         Error::at(&self.locate(keys), message)

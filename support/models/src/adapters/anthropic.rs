@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Absorbed, Adapter, Decoded, Key, Stop};
-use crate::json::{append, arguments, growing, list, object, string};
-use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
+use super::{Absorbed, Adapter, Decoded, Key, Stop, note_reason};
+use crate::json::{append, arguments, count, growing, list, object, string};
+use crate::oddities::Ending;
+use crate::{Content, Message, Output, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};
 
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "anthropic",
@@ -22,16 +23,22 @@ pub(crate) const ADAPTER: Adapter = Adapter {
     max_tools: usize::MAX,
     image_types: &["image/png", "image/jpeg", "image/webp", "image/gif"],
     binds_thinking: true,
+    optional_fields: &["cache_control"],
+    calls_at: "",
+    is_call: |block| block["type"] == "tool_use",
     encode,
     decode,
     absorb,
 };
 
-/// This format alone demands a limit on the reply. Thinking counts against it.
+/// This format alone demands a limit on the reply. Thinking counts against it. A model that
+/// takes less says so, and `concessions.rs` lowers it.
 const MAX_TOKENS: u32 = 32_000;
 
 fn encode(model: &str, request: Request<'_>) -> Value {
     let mut body = json!({ "model": model, "max_tokens": MAX_TOKENS, "stream": true });
+    // The others cache unasked. Here it means: cache all of this, for the next request to start from.
+    body["cache_control"] = json!({ "type": "ephemeral" });
     if !request.system.is_empty() {
         body["system"] = request.system.into();
     }
@@ -50,10 +57,7 @@ fn encode_message(message: &Message) -> Value {
     match message {
         Message::User(text) => json!({ "role": "user", "content": text }),
         Message::Assistant(reply) => json!({ "role": "assistant", "content": encode_reply(reply) }),
-        Message::Results(results) => {
-            let blocks: Vec<_> = results.iter().map(encode_result).collect();
-            json!({ "role": "user", "content": blocks })
-        }
+        Message::Results(results) => json!({ "role": "user", "content": encode_results(results) }),
     }
 }
 
@@ -78,6 +82,27 @@ fn encode_reply(reply: &Reply) -> Vec<Value> {
 
 fn encode_call(call: &ToolCall) -> Value {
     json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments })
+}
+
+/// A failed result may hold only text, so its images follow the results.
+fn encode_results(results: &[ToolResult]) -> Vec<Value> {
+    let (mut blocks, mut after) = (Vec::new(), Vec::new());
+    for result in results {
+        let ToolResult { call_id, output } = result;
+        let is_image = |content: &&Content| matches!(content, Content::Image { .. });
+        let images: Vec<_> = output.content.iter().filter(is_image).collect();
+        if images.is_empty() || !output.is_error() {
+            blocks.push(encode_result(result));
+            continue;
+        }
+        let output = Output::new(output.status, output.text());
+        blocks.push(encode_result(&ToolResult { call_id: call_id.clone(), output }));
+        let caption = format!("Images from the result of call {call_id}:");
+        after.push(json!({ "type": "text", "text": caption }));
+        after.extend(images.into_iter().map(encode_content));
+    }
+    blocks.extend(after);
+    blocks
 }
 
 fn encode_result(result: &ToolResult) -> Value {
@@ -107,13 +132,13 @@ fn decode(body: &Value) -> Decoded {
         text: blocks("text").map(|block| string(&block["text"])).collect(),
         calls: blocks("tool_use").map(decode_call).collect(),
         turn: turn.clone(),
-        stop: match string(&body["stop_reason"]) {
-            "max_tokens" => Stop::OutOfTokens,
-            "model_context_window_exceeded" => Stop::OutOfContext,
-            "refusal" => Stop::Refused(string(&body["stop_details"]["explanation"]).into()),
-            reason @ ("pause_turn" | "schema_enforcement_failed") => Stop::Broken(reason.into()),
-            _ => Stop::Finished,
+        stop: match Stop::of(&body["stop_reason"]) {
+            Stop { ending: Ending::Refused, .. } => {
+                Stop::refused(string(&body["stop_details"]["explanation"]))
+            }
+            stop => stop,
         },
+        usage: decode_usage(&body["usage"]),
     }
 }
 
@@ -125,7 +150,17 @@ fn decode_call(block: &Value) -> ToolCall {
     }
 }
 
-/// Blocks are opened, filled by deltas, and closed. Arguments arrive as pieces of JSON text.
+/// Here alone, `input_tokens` leaves out what went into the cache or came from it.
+fn decode_usage(usage: &Value) -> Option<Usage> {
+    let input = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+    usage["input_tokens"].is_u64().then(|| Usage {
+        input: count(usage, &input),
+        output: count(usage, &["output_tokens"]),
+        cached: count(usage, &["cache_read_input_tokens"]),
+    })
+}
+
+/// Blocks are opened, and then filled by deltas. Arguments arrive as pieces of JSON text.
 fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
     let mut absorbed = Absorbed::default();
     let delta = &event["delta"];
@@ -135,7 +170,9 @@ fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
             body["content"] = json!([]);
         }
         "content_block_start" => {
-            growing(&mut body["content"]).push(object(&event["content_block"]));
+            let mut block = object(&event["content_block"]);
+            block["index"] = event["index"].clone();
+            growing(&mut body["content"]).push(block);
             absorbed.text.extend(event["content_block"]["text"].as_str());
         }
         "content_block_delta" => {
@@ -152,30 +189,43 @@ fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
             }
             absorbed.text.extend(delta["text"].as_str());
         }
-        "content_block_stop" => {
-            if let Some(input) = block_at(body, &event["index"]).and_then(|b| b.get_mut("input")) {
-                *input = arguments(input);
-            }
-        }
         "message_delta" => {
+            absorbed.complete = note_reason(&mut body["stop_reason"], &delta["stop_reason"]);
             for (field, value) in delta.as_object().into_iter().flatten() {
-                body[field] = value.clone();
+                if field != "stop_reason" {
+                    body[field] = value.clone();
+                }
             }
-            if let Some(usage) = event["usage"].as_object() {
-                let mut total = object(&body["usage"]);
-                usage.iter().for_each(|(field, count)| total[field] = count.clone());
-                body["usage"] = total;
+            // The counts are totals so far. One that is null or 0 has not changed.
+            for (field, total) in event["usage"].as_object().into_iter().flatten() {
+                if total.as_u64() > Some(0) {
+                    body["usage"] = object(&body["usage"]);
+                    body["usage"][field] = total.clone();
+                }
             }
-            absorbed.complete = delta["stop_reason"].is_string();
+            if absorbed.complete {
+                growing(&mut body["content"]).iter_mut().for_each(close_block);
+            }
         }
         _ => {}
     }
     absorbed
 }
 
+/// The latest block with this index: gateways skip numbers, and use them again.
 fn block_at<'b>(body: &'b mut Value, index: &Value) -> Option<&'b mut Value> {
     let blocks = growing(&mut body["content"]);
     let last = blocks.len().checked_sub(1)?;
-    let index = index.as_u64().map_or(last, |index| last.min(index as usize));
-    Some(&mut blocks[index]).filter(|block| block.is_object())
+    let position = blocks.iter().rposition(|block| block["index"] == *index).unwrap_or(last);
+    Some(&mut blocks[position]).filter(|block| block.is_object())
+}
+
+fn close_block(block: &mut Value) {
+    let Value::Object(block) = block else { return };
+    block.shift_remove("index");
+    if let Some(input) = block.get_mut("input")
+        && let parsed @ Value::Object(_) = arguments(input)
+    {
+        *input = parsed;
+    }
 }

@@ -3,9 +3,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Absorbed, Adapter, Decoded, Key, Stop};
-use crate::json::{append, arguments, growing, list, string};
-use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
+use super::{Absorbed, Adapter, Decoded, Key, Stop, note_reason};
+use crate::json::{append, arguments, count, growing, list, string};
+use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};
 
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "gemini",
@@ -22,6 +22,9 @@ pub(crate) const ADAPTER: Adapter = Adapter {
     max_tools: 512,
     image_types: &["image/png", "image/jpeg", "image/webp"],
     binds_thinking: false,
+    optional_fields: &["store"],
+    calls_at: "",
+    is_call: |part| part.get("functionCall").is_some(),
     encode,
     decode,
     absorb,
@@ -32,7 +35,8 @@ const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 
 /// The model is named in the URL, not in the body.
 fn encode(_model: &str, request: Request<'_>) -> Value {
-    let mut body = json!({});
+    // A project may be set to log every request, and ours hold the user's files.
+    let mut body = json!({ "store": false });
     if !request.system.is_empty() {
         body["systemInstruction"] = json!({ "parts": [{ "text": request.system }] });
     }
@@ -74,9 +78,16 @@ fn encode_message(message: &Message, before: &Value) -> Value {
 }
 
 fn encode_reply(reply: &Reply) -> Vec<Value> {
-    // Any part may be signed, so Gemini's own turns go back exactly as they came.
+    // Any part may be signed, so Gemini's own turns go back as they came, if they can.
     if let Some(turn) = reply.original_turn() {
-        return list(turn).to_vec();
+        let mut parts = list(turn).to_vec();
+        let calls = parts.iter_mut().filter_map(|part| part.get_mut("functionCall"));
+        for (own, call) in calls.zip(&reply.calls) {
+            if let Some(args) = own.get_mut("args").filter(|args| !args.is_object()) {
+                *args = call.arguments.clone();
+            }
+        }
+        return parts;
     }
     let text = (!reply.text.is_empty()).then(|| json!({ "text": reply.text }));
     let mut calls: Vec<_> = reply.calls.iter().map(encode_call).collect();
@@ -113,15 +124,11 @@ fn decode(body: &Value) -> Decoded {
         text: parts.iter().filter_map(decode_text).collect(),
         calls: parts.iter().filter_map(|part| part.get("functionCall")).map(decode_call).collect(),
         turn: if candidate.is_null() { Value::Null } else { parts.into() },
-        stop: match string(&candidate["finishReason"]) {
-            _ if !blocked.is_empty() => Stop::Refused(blocked.into()),
-            "STOP" | "" => Stop::Finished,
-            "MAX_TOKENS" | "CONTINUATION" => Stop::OutOfTokens,
-            reason @ ("SAFETY" | "RECITATION" | "BLOCKLIST" | "PROHIBITED_CONTENT" | "SPII") => {
-                Stop::Refused(reason.into())
-            }
-            reason => Stop::Broken(reason.into()),
+        stop: match blocked {
+            "" => Stop::of(&candidate["finishReason"]),
+            why => Stop::refused(why),
         },
+        usage: decode_usage(&body["usageMetadata"]),
     }
 }
 
@@ -135,6 +142,14 @@ fn decode_call(call: &Value) -> ToolCall {
         name: string(&call["name"]).into(),
         arguments: arguments(&call["args"]),
     }
+}
+
+fn decode_usage(usage: &Value) -> Option<Usage> {
+    Some(Usage {
+        input: usage["promptTokenCount"].as_u64()?,
+        output: count(usage, &["candidatesTokenCount", "thoughtsTokenCount"]),
+        cached: count(usage, &["cachedContentTokenCount"]),
+    })
 }
 
 /// Each chunk looks like a whole reply and holds the next few parts. Calls arrive in one piece.
@@ -158,16 +173,14 @@ fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
         }
     }
     let reason = &event["candidates"][0]["finishReason"];
-    if reason.is_string() {
-        body["candidates"][0]["finishReason"] = reason.clone();
-    }
+    let has_stopped = note_reason(&mut body["candidates"][0]["finishReason"], reason);
     for field in ["promptFeedback", "usageMetadata"] {
-        if let Some(value) = event.get(field) {
+        if let Some(value) = event.get(field).filter(|value| value.is_object()) {
             body[field] = value.clone();
         }
     }
     Absorbed {
         text: new_parts.iter().filter_map(decode_text).collect(),
-        complete: reason.is_string() || event["promptFeedback"]["blockReason"].is_string(),
+        complete: has_stopped || event["promptFeedback"]["blockReason"].is_string(),
     }
 }

@@ -5,21 +5,33 @@
 //! knows nothing of HTTP, retries or keys.
 
 pub(crate) mod anthropic;
+mod fragments;
 pub(crate) mod gemini;
 pub(crate) mod openai;
 pub(crate) mod openai_responses;
 
 use serde_json::Value;
 
-use crate::{Output, Request, ToolCall};
+use crate::json::as_text;
+use crate::oddities::{self, Ending, NO_ENDING_YET};
+use crate::{Output, Request, ToolCall, Usage};
 
-/// Every format that `--model` knows. A new one costs its file and a line here.
+/// Every format that `--model` knows. A new one costs its file, a line here, and its key below.
 #[rustfmt::skip]
 pub(crate) const ADAPTERS: &[&Adapter] = &[
     &anthropic::ADAPTER,
     &openai::ADAPTER,
     &gemini::ADAPTER,
     &openai_responses::ADAPTER,
+];
+
+/// Every variable that may hold a model's key. No tool or server should inherit them.
+pub const KEY_VARIABLES: &[&str] = &[
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "OPENAI_API_KEY",
+    "GOOGLE_API_KEY",
+    "GEMINI_API_KEY",
 ];
 
 /// All that differs from one vendor to the next.
@@ -40,6 +52,11 @@ pub(crate) struct Adapter {
     pub(crate) image_types: &'static [&'static str],
     /// Whether thinking is refused once anything that came before it has changed.
     pub(crate) binds_thinking: bool,
+    /// Fields of the body to do without, for a server that refuses them.
+    pub(crate) optional_fields: &'static [&'static str],
+    /// A JSON pointer to the list in a turn that holds its calls, and which items there are calls.
+    pub(crate) calls_at: &'static str,
+    pub(crate) is_call: fn(item: &Value) -> bool,
     /// Writes the request body.
     pub(crate) encode: fn(model: &str, Request<'_>) -> Value,
     /// Reads a whole reply body.
@@ -74,18 +91,40 @@ pub(crate) struct Decoded {
     /// The turn in the vendor's format, to be sent back later. Null if the body held none.
     pub(crate) turn: Value,
     pub(crate) stop: Stop,
+    pub(crate) usage: Option<Usage>,
 }
 
-/// Why the model stopped writing. Whether it wants tools is read from its calls, never from
-/// this: several servers report an ordinary stop either way.
-pub(crate) enum Stop {
-    Finished,
-    OutOfTokens,
-    OutOfContext,
-    /// The model or a filter declined, for this reason.
-    Refused(String),
-    /// The vendor gave up on the reply, for this reason.
-    Broken(String),
+/// Why the model stopped writing, and the vendor's words for it.
+pub(crate) struct Stop {
+    pub(crate) ending: Ending,
+    pub(crate) words: String,
+}
+
+impl Stop {
+    /// A body that came whole needs no reason to be whole. A stream does: see `note_reason`.
+    fn of(reason: &Value) -> Self {
+        let words = as_text(reason).into_owned();
+        let unknown = if words.is_empty() { Ending::Finished } else { Ending::Broken };
+        Self { ending: oddities::ending(&words).unwrap_or(unknown), words }
+    }
+
+    fn refused(why: &str) -> Self {
+        Self { ending: Ending::Refused, words: why.into() }
+    }
+
+    fn is_normal(&self) -> bool {
+        matches!(self.ending, Ending::Finished | Ending::Called)
+    }
+}
+
+/// Keeps the reason that an event gives for stopping, and says whether it gave one. Gateways close
+/// with a plain "stop" of their own, which must not erase a worse reason before it.
+fn note_reason(noted: &mut Value, reason: &Value) -> bool {
+    let is_given = !NO_ENDING_YET.contains(&as_text(reason).to_lowercase().as_str());
+    if is_given && Stop::of(noted).is_normal() {
+        *noted = reason.clone();
+    }
+    is_given
 }
 
 /// What one event brought.

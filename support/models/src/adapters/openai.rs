@@ -3,9 +3,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Absorbed, Adapter, Decoded, Key, Stop, text_with_error_mark};
-use crate::json::{append, arguments, growing, list, string};
-use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
+use super::{Absorbed, Adapter, Decoded, Key, Stop, fragments, note_reason, text_with_error_mark};
+use crate::json::{append, arguments, count, growing, list, string};
+use crate::oddities::{self, TOOLS_WITHOUT_REASONING};
+use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};
 
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "openai",
@@ -19,6 +20,9 @@ pub(crate) const ADAPTER: Adapter = Adapter {
     max_tools: 128,
     image_types: &["image/png", "image/jpeg", "image/webp", "image/gif"],
     binds_thinking: false,
+    optional_fields: &["stream_options", "reasoning_effort"],
+    calls_at: "/tool_calls",
+    is_call: |_| true,
     encode,
     decode,
     absorb,
@@ -29,10 +33,10 @@ const THINKING_FIELDS: [&str; 3] = ["reasoning_content", "reasoning", "reasoning
 
 fn encode(model: &str, request: Request<'_>) -> Value {
     let mut body = json!({ "model": model, "stream": true });
+    body["stream_options"] = json!({ "include_usage": true });
     if !request.tools.is_empty() {
         body["tools"] = request.tools.iter().map(encode_tool).collect();
-        // In this format, these models take tools only with their reasoning switched off.
-        if model.starts_with("gpt-5.6") || model.starts_with("gpt-6") {
+        if TOOLS_WITHOUT_REASONING.iter().any(|family| model.starts_with(family)) {
             body["reasoning_effort"] = "none".into();
         }
     }
@@ -66,7 +70,9 @@ fn encode_message(message: &Message) -> Vec<Value> {
 
 fn encode_reply(reply: &Reply) -> Value {
     let turn = reply.original_turn().unwrap_or(&Value::Null);
-    let mut message = json!({ "role": "assistant", "content": reply.text });
+    // The model's own words may begin with thinking, which is not in `reply.text`.
+    let content = turn["content"].as_str().unwrap_or(&reply.text);
+    let mut message = json!({ "role": "assistant", "content": content });
     for field in THINKING_FIELDS.into_iter().filter(|field| !turn[field].is_null()) {
         message[field] = turn[field].clone();
     }
@@ -117,20 +123,18 @@ fn decode(body: &Value) -> Decoded {
     let choice = &body["choices"][0];
     let turn = &choice["message"];
     let refusal = string(&turn["refusal"]);
+    // OpenRouter may say "stop" for a reply that the vendor behind it did not finish.
+    let native = Stop::of(&choice["native_finish_reason"]);
     Decoded {
         text: decode_text(&turn["content"]).concat(),
         calls: list(&turn["tool_calls"]).iter().map(decode_call).collect(),
         turn: turn.clone(),
-        stop: match string(&choice["finish_reason"]) {
-            _ if !refusal.is_empty() => Stop::Refused(refusal.into()),
-            "length" => Stop::OutOfTokens,
-            "model_length" => Stop::OutOfContext,
-            "content_filter" => Stop::Refused("content_filter".into()),
-            reason @ ("error" | "abort" | "insufficient_system_resource") => {
-                Stop::Broken(reason.into())
-            }
-            _ => Stop::Finished,
+        stop: match Stop::of(&choice["finish_reason"]) {
+            _ if !refusal.is_empty() => Stop::refused(refusal),
+            _ if !native.is_normal() && oddities::ending(&native.words).is_some() => native,
+            stop => stop,
         },
+        usage: decode_usage(&body["usage"]),
     }
 }
 
@@ -148,10 +152,23 @@ fn decode_call(call: &Value) -> ToolCall {
     }
 }
 
+fn decode_usage(usage: &Value) -> Option<Usage> {
+    let cached = count(&usage["prompt_tokens_details"], &["cached_tokens"]);
+    Some(Usage {
+        input: usage["prompt_tokens"].as_u64()?,
+        output: count(usage, &["completion_tokens"]),
+        // The second is DeepSeek's.
+        cached: cached.max(count(usage, &["prompt_cache_hit_tokens"])),
+    })
+}
+
 /// Each chunk is a little more of one message.
 fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
     if body.is_null() {
         *body = json!({ "choices": [{ "message": { "role": "assistant", "content": "" } }] });
+    }
+    if event["usage"].is_object() {
+        body["usage"] = event["usage"].clone();
     }
     let (choice, delta) = (&mut body["choices"][0], &event["choices"][0]["delta"]);
     let message = &mut choice["message"];
@@ -160,51 +177,23 @@ fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
     for field in THINKING_FIELDS.into_iter().chain(["refusal"]) {
         match &delta[field] {
             Value::String(piece) => append(&mut message[field], piece),
-            Value::Array(pieces) => growing(&mut message[field]).extend_from_slice(pieces),
+            Value::Array(pieces) => {
+                let blocks = growing(&mut message[field]);
+                pieces.iter().for_each(|piece| fragments::absorb_thinking(blocks, piece));
+            }
             _ => {}
         }
     }
     for fragment in list(&delta["tool_calls"]) {
-        absorb_call(growing(&mut message["tool_calls"]), fragment);
+        fragments::absorb_call(growing(&mut message["tool_calls"]), fragment);
     }
-    let reason = string(&event["choices"][0]["finish_reason"]);
-    if !reason.is_empty() {
-        choice["finish_reason"] = reason.into();
+    if let Some(native) = event["choices"][0].get("native_finish_reason") {
+        note_reason(&mut choice["native_finish_reason"], native);
     }
-    Absorbed { text, complete: !reason.is_empty() }
-}
-
-/// Fragments of one call share an `index`. Some servers leave it out, or give every call the same
-/// one, so a name under a new id also starts a new call.
-fn absorb_call(calls: &mut Vec<Value>, fragment: &Value) {
-    let (index, id) = (&fragment["index"], string(&fragment["id"]));
-    let name = string(&fragment["function"]["name"]);
-    let piece = &fragment["function"]["arguments"];
-    let continues = |call: &Value| {
-        let so_far = string(&call["function"]["arguments"]);
-        let new_id = !id.is_empty() && call["id"] != id && call["id"] != "";
-        let new_object = string(piece).starts_with('{') && so_far.ends_with('}');
-        name.is_empty() || !(new_id || new_object)
-    };
-    let found = calls.iter().rposition(|call| index.is_null() || call["index"] == *index);
-    let position = found.filter(|&position| continues(&calls[position])).unwrap_or_else(|| {
-        let function = json!({ "name": "", "arguments": "" });
-        calls.push(json!({ "index": index, "id": "", "type": "function", "function": function }));
-        calls.len() - 1
-    });
-    let call = &mut calls[position];
-    if call["id"] == "" {
-        call["id"] = id.into();
+    note_reason(&mut choice["finish_reason"], &event["choices"][0]["finish_reason"]);
+    let complete = !choice["finish_reason"].is_null();
+    if complete && let Some(Value::Array(calls)) = choice["message"].get_mut("tool_calls") {
+        fragments::drop_echoes(calls);
     }
-    if call["function"]["name"] != name {
-        append(&mut call["function"]["name"], name);
-    }
-    match piece {
-        Value::Null => {}
-        Value::String(piece) => append(&mut call["function"]["arguments"], piece),
-        whole => call["function"]["arguments"] = whole.to_string().into(),
-    }
-    if let Some(signature) = fragment.get("extra_content") {
-        call["extra_content"] = signature.clone();
-    }
+    Absorbed { text, complete }
 }

@@ -3,9 +3,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Absorbed, Adapter, Decoded, Key, Stop, text_with_error_mark};
-use crate::json::{arguments, growing, list, object, string};
-use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec};
+use super::{Absorbed, Adapter, Decoded, Key, Stop, note_reason, text_with_error_mark};
+use crate::json::{arguments, count, growing, list, object, string};
+use crate::{Content, Message, Reply, Request, ToolCall, ToolResult, ToolSpec, Usage};
 
 pub(crate) const ADAPTER: Adapter = Adapter {
     name: "openai-responses",
@@ -19,6 +19,9 @@ pub(crate) const ADAPTER: Adapter = Adapter {
     max_tools: 128,
     image_types: &["image/png", "image/jpeg", "image/webp", "image/gif"],
     binds_thinking: false,
+    optional_fields: &[],
+    calls_at: "",
+    is_call: |item| item["type"] == "function_call",
     encode,
     decode,
     absorb,
@@ -109,17 +112,19 @@ fn decode(body: &Value) -> Decoded {
         parts.map(|part| string(&part[field])).collect()
     };
     let refusal = said("refusal");
+    let reasons = [&body["incomplete_details"]["reason"], &body["status"]].into_iter();
+    let cut_items = list(turn).iter().map(|item| &item["status"]).filter(|s| *s == "incomplete");
+    let mut stops = reasons.chain(cut_items).map(Stop::of);
     Decoded {
         text: said("text"),
         calls: items("function_call").map(decode_call).collect(),
         turn: turn.clone(),
-        stop: match (string(&body["status"]), string(&body["incomplete_details"]["reason"])) {
-            _ if !refusal.is_empty() => Stop::Refused(refusal),
-            ("completed" | "", _) => Stop::Finished,
-            (_, "max_output_tokens") => Stop::OutOfTokens,
-            (_, "content_filter") => Stop::Refused("content_filter".into()),
-            (reason, "") | (_, reason) => Stop::Broken(reason.into()),
+        stop: match stops.find(|stop| !stop.is_normal()) {
+            _ if !refusal.is_empty() => Stop::refused(&refusal),
+            Some(stop) => stop,
+            None => Stop::of(&body["status"]),
         },
+        usage: decode_usage(&body["usage"]),
     }
 }
 
@@ -131,20 +136,32 @@ fn decode_call(item: &Value) -> ToolCall {
     }
 }
 
+fn decode_usage(usage: &Value) -> Option<Usage> {
+    Some(Usage {
+        input: usage["input_tokens"].as_u64()?,
+        output: count(usage, &["output_tokens"]),
+        cached: count(&usage["input_tokens_details"], &["cached_tokens"]),
+    })
+}
+
 /// The deltas are only for show: each item comes again when it is done, and so does the reply.
 fn absorb<'e>(body: &mut Value, event: &'e Value) -> Absorbed<'e> {
     let mut absorbed = Absorbed::default();
     match string(&event["type"]) {
         "response.output_text.delta" => absorbed.text.push(string(&event["delta"])),
         "response.output_item.done" => growing(&mut body["output"]).push(event["item"].clone()),
-        "response.completed" | "response.incomplete" | "response.failed" => {
+        kind @ ("response.completed" | "response.incomplete" | "response.failed") => {
+            absorbed.complete = true;
+            if !Stop::of(&body["status"]).is_normal() {
+                return absorbed;
+            }
             let items = body["output"].take();
             *body = object(&event["response"]);
+            note_reason(&mut body["status"], &kind.trim_start_matches("response.").into());
             // These are the copies that OpenAI says to send back, and some servers send no other.
             if !items.is_null() {
                 body["output"] = items;
             }
-            absorbed.complete = true;
         }
         _ => {}
     }

@@ -1,6 +1,7 @@
 //! Copies a schema, with each `$ref` replaced by what it points to. Gemini has trouble with
 //! references, and small models do not follow them.
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::keywords::{self, Kind};
@@ -33,7 +34,7 @@ impl<'a> Copier<'a> {
             Some(reference) => self.follow(reference, depth)?,
             None => Schema::new(),
         };
-        let mut own = Schema::new();
+        let (mut own, mut hints) = (Schema::new(), Vec::new());
         for (keyword, value) in schema.as_object().into_iter().flatten() {
             self.spend(keyword.len())?;
             // Before draft 2020-12, a list under `items` meant a tuple.
@@ -54,19 +55,30 @@ impl<'a> Copier<'a> {
                     }
                     named.into()
                 }
-                (Kind::Plain, _) if deeper_than(value, MAX_SCHEMA_DEPTH) => {
-                    return Err(Over::Depth);
-                }
                 (Kind::Plain, _) => {
+                    let Some(value) = keywords::mend(keyword, value) else {
+                        hints.extend(keywords::hint(keyword, value));
+                        continue;
+                    };
+                    if deeper_than(&value, MAX_SCHEMA_DEPTH) {
+                        return Err(Over::Depth);
+                    }
                     self.spend(value.to_string().len())?;
-                    let Some(value) = keywords::mend(keyword, value) else { continue };
                     value
                 }
                 _ => continue,
             };
             own.insert(keyword.into(), value);
         }
+        // Without its patterns, this would forbid the names that they allow.
+        if schema.get("patternProperties").is_some() {
+            own.shift_remove("additionalProperties");
+        }
         lay_over(&mut copy, own);
+        if !hints.is_empty() {
+            hints.splice(..0, copy.get("description").and_then(Value::as_str).map(String::from));
+            copy.insert("description".into(), hints.join("\n").into());
+        }
         // OpenAI refuses an array that does not say what it holds.
         let types = copy.get("type").unwrap_or(&Value::Null);
         if types == "array" || list(types).contains(&json!("array")) {
@@ -79,7 +91,9 @@ impl<'a> Copier<'a> {
     fn follow(&mut self, reference: &str, depth: usize) -> Result<Schema, Over> {
         self.spend(reference.len())?;
         let root = self.root;
-        let target = reference.strip_prefix('#').and_then(|path| root.pointer(&unescape(path)));
+        // A reference is a URI, so `Page<User>` may be written `Page%3CUser%3E`.
+        let reference = percent_decode_str(reference).decode_utf8_lossy();
+        let target = reference.strip_prefix('#').and_then(|path| root.pointer(path));
         let Some(target) = target else { return Ok(Schema::new()) };
         let is_cycle = self.open.iter().any(|open| std::ptr::eq(*open, target));
         if is_cycle || self.open.len() > self.max_references {
@@ -110,17 +124,4 @@ fn lay_over(target: &mut Schema, own: Schema) {
             (_, _, value) => drop(target.insert(keyword, value)),
         }
     }
-}
-
-/// A reference is a URI, so `Page<User>` may be written `Page%3CUser%3E`.
-fn unescape(path: &str) -> String {
-    let mut pieces = path.split('%');
-    let mut bytes: Vec<u8> = pieces.next().unwrap_or_default().into();
-    for piece in pieces {
-        match piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
-            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into()
 }

@@ -45,8 +45,8 @@ pub(super) fn flatten(schema: Schema) -> Result<Value> {
     let fields = root.as_object_mut().expect("it was made from a map");
     let merged = ["anyOf", "oneOf", "allOf"].iter().any(|union| fields.contains_key(*union));
     fields.retain(|keyword, _| match keyword.as_str() {
-        "anyOf" | "oneOf" | "allOf" | "enum" | "const" | "not" | "if" | "then" | "else" => false,
-        "additionalProperties" | "unevaluatedProperties" => !has_odd_names && !merged,
+        "anyOf" | "oneOf" | "allOf" | "enum" | "const" => false,
+        "additionalProperties" => !has_odd_names && !merged,
         _ => true,
     });
     root["type"] = "object".into();

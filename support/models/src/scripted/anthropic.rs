@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::play::{Answer, Declared, Returned, Seen};
 use super::rules::{self, Pending};
 use super::{Format, pieces};
+use crate::FailureKind;
 use crate::json::{list, string};
 use crate::seal::Fingerprint;
 
@@ -23,13 +24,15 @@ fn read(body: &Value) -> Result<Seen<'_>> {
         "thinking",
         "metadata",
         "stop_sequences",
+        "cache_control",
     ];
     rules::only_fields(body, "the body", &known)?;
-    rules::text(body, "model")?;
-    ensure!(body["max_tokens"].as_u64() > Some(0), "max_tokens is required");
+    let most = if rules::text(body, "model")?.starts_with("claude-3-5") { 8192 } else { 128_000 };
+    let asked = body["max_tokens"].as_u64().filter(|&n| n > 0).context("max_tokens is required")?;
+    ensure!(asked <= most, "max_tokens: {asked} > {most}, which is the maximum for this model");
     let tools =
         rules::optional_list(body, "tools")?.iter().map(read_tool).collect::<Result<_>>()?;
-    let mut seen = Seen { tools, ..Seen::default() };
+    let mut seen = Seen { tools, system: rules::words(&body["system"]), ..Seen::default() };
     rules::tool_list(&seen.tools, usize::MAX)?;
 
     let mut pending = Pending::default();
@@ -86,6 +89,9 @@ fn read_message<'a>(
         pending.all_answered()?;
         seen.turns += 1;
     }
+    if role == "user" && message["content"][0]["type"] != "tool_result" {
+        seen.prompt = rules::words(&message["content"]);
+    }
     if let Some(text) = message["content"].as_str() {
         ensure!(!text.trim().is_empty(), "content must not be blank");
         return pending.all_answered();
@@ -134,6 +140,10 @@ fn read_result(block: &Value) -> Result<Returned> {
     };
     let is_error = block["is_error"] == true;
     ensure!(!is_error || !text.is_empty(), "content cannot be empty if is_error is true");
+    ensure!(
+        !is_error || list(&block["content"]).iter().all(|content| content["type"] == "text"),
+        "all content must be type text if is_error is true"
+    );
     Ok(Returned { text, is_error })
 }
 
@@ -171,21 +181,27 @@ fn whole(answer: &Answer) -> Value {
         let id = format!("toolu_{number}");
         json!({ "type": "tool_use", "id": id, "name": call.name, "input": call.arguments })
     }));
+    let reason = match answer.fail {
+        Some(FailureKind::Refused) => "refusal",
+        Some(_) => "max_tokens",
+        None if answer.calls.is_empty() => "end_turn",
+        None => "tool_use",
+    };
     json!({
         "id": format!("msg_{}", answer.number),
         "type": "message",
         "role": "assistant",
         "content": content,
-        "stop_reason": if answer.calls.is_empty() { "end_turn" } else { "tool_use" },
+        "stop_reason": reason,
+        "usage": { "input_tokens": answer.input_tokens, "output_tokens": answer.output_tokens() },
     })
 }
 
-fn events(whole: &Value) -> Vec<Value> {
-    // Anthropic's own client fails on a stream with no token counts.
-    let usage = json!({ "input_tokens": 0, "output_tokens": 0 });
+fn events(whole: &Value, _request: &Value) -> Vec<Value> {
     let mut message = json!({ "id": whole["id"], "type": "message", "role": "assistant" });
     (message["content"], message["stop_reason"]) = (json!([]), Value::Null);
-    message["usage"] = usage.clone();
+    message["usage"] =
+        json!({ "input_tokens": whole["usage"]["input_tokens"], "output_tokens": 0 });
     let mut events =
         vec![json!({ "type": "message_start", "message": message }), json!({ "type": "ping" })];
     for (index, block) in list(&whole["content"]).iter().enumerate() {
@@ -211,6 +227,7 @@ fn events(whole: &Value) -> Vec<Value> {
         events.push(json!({ "type": "content_block_stop", "index": index }));
     }
     let delta = json!({ "stop_reason": whole["stop_reason"] });
+    let usage = json!({ "output_tokens": whole["usage"]["output_tokens"] });
     events.push(json!({ "type": "message_delta", "delta": delta, "usage": usage }));
     events.push(json!({ "type": "message_stop" }));
     events

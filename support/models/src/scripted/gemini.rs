@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::play::{Answer, Declared, Returned, Seen};
 use super::{Format, pieces, rules};
+use crate::FailureKind;
 use crate::json::{list, string};
 
 pub(super) const FORMAT: Format = Format { read, whole, events };
@@ -21,9 +22,11 @@ fn read(body: &Value) -> Result<Seen<'_>> {
         "toolConfig",
         "generationConfig",
         "safetySettings",
+        "store",
     ];
     rules::only_fields(body, "the body", &known)?;
-    let mut seen = Seen::default();
+    let system = rules::words(&body["systemInstruction"]["parts"]);
+    let mut seen = Seen { system, ..Seen::default() };
     for tool in rules::optional_list(body, "tools")? {
         rules::only_fields(tool, "a tool", &["functionDeclarations"])?;
         for declaration in rules::filled_list(tool, "functionDeclarations")? {
@@ -84,6 +87,9 @@ fn read_content(content: &Value, before: &Value, seen: &mut Seen<'_>) -> Result<
     let role = content["role"].as_str().unwrap_or("user");
     ensure!(matches!(role, "user" | "model"), "the role must be user or model");
     seen.turns += usize::from(role == "model");
+    if role == "user" && !parts_with(content, "text").is_empty() {
+        seen.prompt = rules::words(&content["parts"]);
+    }
     for part in rules::filled_list(content, "parts")? {
         let known = [
             "text",
@@ -171,10 +177,19 @@ fn whole(answer: &Answer) -> Value {
         parts.push(part);
     }
     let content = json!({ "role": "model", "parts": parts });
-    json!({ "candidates": [{ "content": content, "finishReason": "STOP" }] })
+    let reason = match answer.fail {
+        Some(FailureKind::Refused) => "SAFETY",
+        Some(_) => "MAX_TOKENS",
+        None => "STOP",
+    };
+    let (input, output) = (answer.input_tokens, answer.output_tokens());
+    json!({
+        "candidates": [{ "content": content, "finishReason": reason }],
+        "usageMetadata": { "promptTokenCount": input, "candidatesTokenCount": output, "totalTokenCount": input + output },
+    })
 }
 
-fn events(whole: &Value) -> Vec<Value> {
+fn events(whole: &Value, _request: &Value) -> Vec<Value> {
     let candidate = &whole["candidates"][0];
     let chunk = |part: Value| {
         let content = json!({ "role": "model", "parts": [part] });
@@ -191,6 +206,9 @@ fn events(whole: &Value) -> Vec<Value> {
     }
     let mut last = chunk(json!({ "text": "" }));
     last["candidates"][0]["finishReason"] = candidate["finishReason"].clone();
+    if let Some(usage) = whole.get("usageMetadata") {
+        last["usageMetadata"] = usage.clone();
+    }
     events.push(last);
     events
 }

@@ -4,6 +4,7 @@
 //! Nothing here uses an adapter's code. If it did, a mistake made on both sides would pass.
 
 mod anthropic;
+mod errors;
 mod gemini;
 mod openai;
 mod openai_responses;
@@ -11,42 +12,52 @@ mod play;
 mod rules;
 mod script;
 
-use anyhow::{Context, Result};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use anyhow::{Context, Result, bail};
 use async_trait::async_trait;
+use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
+pub use errors::ErrorReply;
 pub use script::Script;
 
+use crate::advice::Place;
 use crate::client::{Client, Transport};
-use crate::failure::{Failure, Place};
+use crate::fault::Fault;
+use crate::rejection::Rejection;
 use crate::stream::Reader;
-use crate::{Listener, Model, Vendor};
+use crate::{FailureKind, Listener, Model, Vendor};
 use play::{Answer, Seen};
 
 /// A model that plays `script`: the real adapter for `vendor`, over a stand-in for its server.
 pub fn scripted(vendor: Vendor, script: Script, listener: Listener) -> Box<dyn Model> {
+    let (adapter, url) = (vendor.adapter(), "the scripted vendor".into());
     Box::new(Client {
         name: format!("{vendor} (scripted)"),
-        adapter: vendor.adapter(),
-        model: vendor.adapter().default_model.into(),
+        model: adapter.default_model.into(),
+        place: Place { adapter, url, key_variable: None, secrets: Vec::new() },
         transport: Box::new(ScriptedVendor::new(vendor, script)),
         listener,
-        leave: Default::default(),
+        concessions: Default::default(),
     })
 }
 
 /// A stand-in for one vendor's server. Like the real one it remembers nothing: the number of
-/// model turns in the body says which turn of the script comes next.
+/// model turns in the body says which turn of the script comes next. Only a script
+/// [in order](Script::in_order) is counted through.
 #[derive(Clone, Debug)]
 pub struct ScriptedVendor {
     vendor: Vendor,
     script: Script,
+    played: Arc<AtomicUsize>,
 }
 
 impl ScriptedVendor {
     /// A server that speaks `vendor`'s format and says what `script` says.
     pub fn new(vendor: Vendor, script: Script) -> Self {
-        Self { vendor, script }
+        Self { vendor, script, played: Arc::default() }
     }
 
     /// The whole reply to a request `body`, as the vendor sends it when it does not stream.
@@ -56,7 +67,7 @@ impl ScriptedVendor {
 
     /// The same reply as server-sent events.
     pub fn stream(&self, body: &Value) -> Result<String> {
-        let events = (format(self.vendor).events)(&self.answer(body)?);
+        let events = (format(self.vendor).events)(&self.answer(body)?, body);
         let frames = events.iter().map(|event| match (event, event["type"].as_str()) {
             (Value::String(word), _) => format!("data: {word}\n\n"),
             (_, Some(name)) => format!("event: {name}\ndata: {event}\n\n"),
@@ -66,32 +77,45 @@ impl ScriptedVendor {
     }
 
     fn play(&self, body: &Value) -> Result<Answer> {
-        play::next_turn(&self.script, &read(self.vendor, body)?)
+        let Self { vendor, script, played } = self;
+        let seen = read(*vendor, body)?;
+        let tokens = play::tokens(body.to_string().len());
+        if let Some(window) = script.window.filter(|&window| tokens > window) {
+            bail!(errors::too_long(*vendor, tokens, window));
+        }
+        let turn = play::next_turn(script, &seen, played)?;
+        match turn.fail {
+            Some(FailureKind::TooLong) => bail!(errors::too_long(*vendor, tokens, tokens - 1)),
+            Some(FailureKind::RateLimit) => bail!(errors::rate_limit(*vendor)),
+            Some(FailureKind::Other) => bail!(errors::server_error(*vendor)),
+            _ => play::answer(script, turn, &seen, tokens),
+        }
     }
 }
 
 #[async_trait]
 impl Transport for ScriptedVendor {
-    async fn send(&self, body: &Value, reader: &mut Reader<'_>) -> Result<(), Failure> {
+    async fn send(&self, body: &Value, reader: &mut Reader<'_>) -> Result<(), Fault> {
         // A real request waits, which is when Ctrl-C gets its chance.
         tokio::task::yield_now().await;
-        let events = self.stream(body).map_err(|error| Failure::Brief(format!("{error:#}")))?;
-        reader.feed(events.as_bytes())
-    }
-
-    fn explain(&self, failure: &Failure) -> String {
-        let adapter = self.vendor.adapter();
-        failure.explain(&Place {
-            adapter,
-            url: "the scripted vendor",
-            key_variable: None,
-            secrets: &[],
-        })
+        match self.stream(body).map_err(anyhow::Error::downcast) {
+            Ok(events) => reader.feed(events.as_bytes()),
+            Err(Ok(ErrorReply { status, body })) => {
+                // Nobody should have to wait for a stand-in.
+                let headers = HeaderMap::from_iter([(RETRY_AFTER, 0.into())]);
+                Err(Fault::Rejected(Rejection::new(status, &headers, &body.to_string())))
+            }
+            Err(Err(error)) => Err(Fault::Scripted(format!("{error:#}"))),
+        }
     }
 }
 
-pub(crate) fn check(vendor: Vendor, body: &Value) -> Result<()> {
-    read(vendor, body).map(drop)
+impl Vendor {
+    /// Fails where this vendor is known to answer `body` with status 400.
+    #[doc(hidden)]
+    pub fn check(self, body: &Value) -> Result<()> {
+        read(self, body).map(drop)
+    }
 }
 
 fn read(vendor: Vendor, body: &Value) -> Result<Seen<'_>> {
@@ -104,7 +128,7 @@ struct Format {
     read: fn(&Value) -> Result<Seen<'_>>,
     whole: fn(&Answer) -> Value,
     /// Breaks a whole reply into the events of its stream.
-    events: fn(&Value) -> Vec<Value>,
+    events: fn(whole: &Value, request: &Value) -> Vec<Value>,
 }
 
 fn format(vendor: Vendor) -> Format {

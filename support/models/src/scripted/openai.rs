@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::play::{Answer, Returned, Seen};
 use super::rules::{self, Pending};
 use super::{Format, pieces};
+use crate::FailureKind;
 use crate::json::{list, string};
 
 pub(super) const FORMAT: Format = Format { read, whole, events };
@@ -24,7 +25,11 @@ fn read(body: &Value) -> Result<Seen<'_>> {
         "temperature",
     ];
     rules::only_fields(body, "the body", &known)?;
-    rules::text(body, "model")?;
+    check_reasoning(rules::text(body, "model")?, body)?;
+    ensure!(
+        body["stream_options"].is_null() || body["stream"] == true,
+        "stream_options is only allowed when stream is true"
+    );
     let mut seen = Seen::default();
     if body.get("tools").is_some() {
         for tool in rules::filled_list(body, "tools")? {
@@ -43,6 +48,20 @@ fn read(body: &Value) -> Result<Seen<'_>> {
     Ok(seen)
 }
 
+fn check_reasoning(model: &str, body: &Value) -> Result<()> {
+    let is = |family| model.starts_with(family);
+    let is_off = body["reasoning_effort"] == "none";
+    ensure!(
+        !(is_off && is("gpt-6")) || is("gpt-6-sol") || is("gpt-6-luna"),
+        "reasoning_effort does not support 'none' with this model"
+    );
+    ensure!(
+        is_off || body["tools"].is_null() || !(is("gpt-5.6") || is("gpt-6")),
+        "function tools with reasoning_effort are not supported for {model}; use /v1/responses"
+    );
+    Ok(())
+}
+
 fn read_message<'a>(
     message: &'a Value,
     pending: &mut Pending<'a>,
@@ -52,8 +71,19 @@ fn read_message<'a>(
     if role != "tool" {
         pending.all_answered()?;
     }
+    for block in list(&message["reasoning_details"]) {
+        ensure!(
+            block["format"] != "anthropic-claude-v1"
+                || block["text"].is_null() == block["signature"].is_null(),
+            "invalid signature in a thinking block"
+        );
+    }
     match role {
-        "system" | "developer" | "user" => drop(read_content(message)?),
+        "system" | "developer" => seen.system += &read_content(message)?,
+        "user" if list(&message["content"]).iter().any(|part| part["type"] == "image_url") => {
+            drop(read_content(message)?)
+        }
+        "user" => seen.prompt = read_content(message)?,
         "assistant" if message["tool_calls"].is_null() => drop(read_content(message)?),
         "assistant" => {
             for call in rules::filled_list(message, "tool_calls")? {
@@ -106,15 +136,22 @@ fn whole(answer: &Answer) -> Value {
         });
         message["tool_calls"] = calls.collect();
     }
-    let reason = if answer.calls.is_empty() { "stop" } else { "tool_calls" };
+    let reason = match answer.fail {
+        Some(FailureKind::Refused) => "content_filter",
+        Some(_) => "length",
+        None if answer.calls.is_empty() => "stop",
+        None => "tool_calls",
+    };
+    let (input, output) = (answer.input_tokens, answer.output_tokens());
     json!({
         "id": format!("chatcmpl-{}", answer.number),
         "object": "chat.completion",
         "choices": [{ "index": 0, "message": message, "finish_reason": reason }],
+        "usage": { "prompt_tokens": input, "completion_tokens": output, "total_tokens": input + output },
     })
 }
 
-fn events(whole: &Value) -> Vec<Value> {
+fn events(whole: &Value, request: &Value) -> Vec<Value> {
     let choice = &whole["choices"][0];
     let mut deltas = vec![json!({ "role": "assistant" })];
     for field in ["reasoning_content", "content"] {
@@ -140,6 +177,13 @@ fn events(whole: &Value) -> Vec<Value> {
             "choices": [{ "index": 0, "delta": delta, "finish_reason": reason }],
         })
     };
-    let ending = [chunk(&json!({}), &choice["finish_reason"]), json!("[DONE]")];
-    deltas.iter().map(|delta| chunk(delta, &Value::Null)).chain(ending).collect()
+    let mut events: Vec<_> = deltas.iter().map(|delta| chunk(delta, &Value::Null)).collect();
+    events.push(chunk(&json!({}), &choice["finish_reason"]));
+    if request["stream_options"]["include_usage"] == true {
+        let mut last = chunk(&Value::Null, &Value::Null);
+        (last["choices"], last["usage"]) = (json!([]), whole["usage"].clone());
+        events.push(last);
+    }
+    events.push(json!("[DONE]"));
+    events
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::play::{Answer, Returned, Seen};
 use super::rules::{self, Pending};
 use super::{Format, pieces};
+use crate::FailureKind;
 use crate::json::{list, string};
 
 pub(super) const FORMAT: Format = Format { read, whole, events };
@@ -29,7 +30,8 @@ fn read(body: &Value) -> Result<Seen<'_>> {
     ];
     rules::only_fields(body, "the body", &known)?;
     rules::text(body, "model")?;
-    let mut seen = Seen::default();
+    let (system, prompt) = (string(&body["instructions"]).into(), string(&body["input"]).into());
+    let mut seen = Seen { system, prompt, ..Seen::default() };
     for tool in rules::optional_list(body, "tools")? {
         rules::only_fields(
             tool,
@@ -70,8 +72,9 @@ fn read_item<'a>(
 ) -> Result<()> {
     match (item["type"].as_str().unwrap_or("message"), string(&item["role"])) {
         ("message", "assistant") => drop(read_content(item, "content", "output_text")?),
-        ("message", "user" | "system" | "developer") => {
-            drop(read_content(item, "content", "input_text")?)
+        ("message", "user") => seen.prompt = read_content(item, "content", "input_text")?,
+        ("message", "system" | "developer") => {
+            seen.system += &read_content(item, "content", "input_text")?
         }
         ("reasoning", _) => {
             ensure!(
@@ -147,11 +150,24 @@ fn whole(answer: &Answer) -> Value {
             "arguments": call.arguments_text(),
         })
     }));
-    let id = format!("resp_{turn}");
-    json!({ "id": id, "object": "response", "status": "completed", "output": output })
+    let (read, written) = (answer.input_tokens, answer.output_tokens());
+    let mut response = json!({
+        "id": format!("resp_{turn}"),
+        "object": "response",
+        "status": "completed",
+        "output": output,
+        "usage": { "input_tokens": read, "output_tokens": written, "total_tokens": read + written },
+    });
+    if let Some(kind) = answer.fail {
+        let reason =
+            if kind == FailureKind::Refused { "content_filter" } else { "max_output_tokens" };
+        response["status"] = "incomplete".into();
+        response["incomplete_details"] = json!({ "reason": reason });
+    }
+    response
 }
 
-fn events(whole: &Value) -> Vec<Value> {
+fn events(whole: &Value, _request: &Value) -> Vec<Value> {
     let started =
         json!({ "id": whole["id"], "object": "response", "status": "in_progress", "output": [] });
     let mut events = vec![json!({ "type": "response.created", "response": started })];
@@ -181,6 +197,7 @@ fn events(whole: &Value) -> Vec<Value> {
             events.push(event);
         }
     }
-    events.push(json!({ "type": "response.completed", "response": whole }));
+    let kind = format!("response.{}", string(&whole["status"]));
+    events.push(json!({ "type": kind, "response": whole }));
     events
 }

@@ -1,15 +1,20 @@
 //! Picks the script's next turn and fills it in from what the vendor was sent.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::Script;
-use super::script::Call;
+use super::script::{Call, Script, Turn};
+use crate::FailureKind;
 use crate::json::string;
 
 /// What a model would go by in a request body.
 #[derive(Default)]
 pub(super) struct Seen<'a> {
+    pub(super) system: String,
+    /// What the user said last.
+    pub(super) prompt: String,
     pub(super) tools: Vec<Declared<'a>>,
     /// How many turns the model has had.
     pub(super) turns: usize,
@@ -46,6 +51,21 @@ pub(super) struct Answer {
     pub(super) text: String,
     /// Each with its number in the whole conversation, to make an id from.
     pub(super) calls: Vec<(usize, Call)>,
+    pub(super) fail: Option<FailureKind>,
+    pub(super) input_tokens: u64,
+}
+
+impl Answer {
+    pub(super) fn output_tokens(&self) -> u64 {
+        let calls =
+            self.calls.iter().map(|(_, call)| call.name.len() + call.arguments_text().len());
+        tokens(self.thinking.map_or(0, str::len) + self.text.len() + calls.sum::<usize>())
+    }
+}
+
+/// An estimate. A stand-in has no tokenizer.
+pub(super) fn tokens(bytes: usize) -> u64 {
+    bytes.div_ceil(4) as u64
 }
 
 impl Call {
@@ -54,31 +74,52 @@ impl Call {
     }
 }
 
-pub(super) fn next_turn(script: &Script, seen: &Seen<'_>) -> Result<Answer> {
-    let number = seen.turns + 1;
-    let Some(turn) = script.turns.get(seen.turns).or(script.turns.last().filter(|_| script.repeat))
-    else {
-        bail!(
-            "the script has run out: this would be turn {number}, and it has {}. \
+/// `played` counts the turns that a script in order has used up.
+pub(super) fn next_turn<'s>(
+    script: &'s Script,
+    seen: &Seen<'_>,
+    played: &AtomicUsize,
+) -> Result<&'s Turn> {
+    let is_said = |text: &str| seen.system.contains(text) || seen.prompt.contains(text);
+    if let Some(turn) = script.turns.iter().find(|turn| turn.when.as_deref().is_some_and(is_said)) {
+        return Ok(turn);
+    }
+    let turns: Vec<_> = script.turns.iter().filter(|turn| turn.when.is_none()).collect();
+    let index = if script.in_order { played.fetch_add(1, Ordering::Relaxed) } else { seen.turns };
+    let turn = turns.get(index).or(turns.last().filter(|_| script.repeat));
+    turn.copied().with_context(|| {
+        format!(
+            "the script has run out: this would be turn {}, and it has {}. \
              Add a turn, or set \"repeat\" to play the last one again.",
-            script.turns.len()
-        );
-    };
+            index + 1,
+            turns.len()
+        )
+    })
+}
+
+pub(super) fn answer(
+    script: &Script,
+    turn: &Turn,
+    seen: &Seen<'_>,
+    input_tokens: u64,
+) -> Result<Answer> {
     let mut calls = Vec::new();
     for (call, number) in turn.calls.iter().zip(seen.results.len() + 1..) {
         if script.strict {
             check_declared(call, &seen.tools)?;
         }
         let mut call = call.clone();
-        fill_strings(&mut call.arguments, &seen.results)?;
+        fill_strings(&mut call.arguments, seen)?;
         calls.push((number, call));
     }
     Ok(Answer {
-        number,
+        number: seen.turns + 1,
         thinking: script.thinking.then_some("The script says what comes next."),
         signature: seen.signature.clone(),
-        text: fill(&turn.say, &seen.results)?,
+        text: fill(&turn.say, seen)?,
         calls,
+        fail: turn.fail,
+        input_tokens,
     })
 }
 
@@ -98,12 +139,12 @@ fn check_declared(call: &Call, tools: &[Declared<'_>]) -> Result<()> {
     Ok(())
 }
 
-fn fill_strings(value: &mut Value, results: &[Returned]) -> Result<()> {
+fn fill_strings(value: &mut Value, seen: &Seen<'_>) -> Result<()> {
     match value {
-        Value::String(text) => *text = fill(text, results)?,
-        Value::Array(items) => items.iter_mut().try_for_each(|item| fill_strings(item, results))?,
+        Value::String(text) => *text = fill(text, seen)?,
+        Value::Array(items) => items.iter_mut().try_for_each(|item| fill_strings(item, seen))?,
         Value::Object(fields) => {
-            fields.values_mut().try_for_each(|each| fill_strings(each, results))?
+            fields.values_mut().try_for_each(|each| fill_strings(each, seen))?
         }
         _ => {}
     }
@@ -111,15 +152,19 @@ fn fill_strings(value: &mut Value, results: &[Returned]) -> Result<()> {
 }
 
 /// One pass, so that braces inside a result stay as they are. So do braces around anything else.
-fn fill(template: &str, results: &[Returned]) -> Result<String> {
-    let mut filled = String::new();
+fn fill(template: &str, seen: &Seen<'_>) -> Result<String> {
+    let (results, mut filled) = (&seen.results, String::new());
     for piece in template.split_inclusive("}}") {
         let (before, name) =
             piece.strip_suffix("}}").and_then(|p| p.rsplit_once("{{")).unwrap_or_default();
         let which = name.strip_suffix(".status").unwrap_or(name);
         let number = if which == "last" { Some(results.len()) } else { which.parse().ok() };
         let Some(number) = number else {
-            filled.push_str(piece);
+            match name {
+                "system" => filled.extend([before, &seen.system]),
+                "prompt" => filled.extend([before, &seen.prompt]),
+                _ => filled.push_str(piece),
+            }
             continue;
         };
         let Some(result) = number.checked_sub(1).and_then(|index| results.get(index)) else {

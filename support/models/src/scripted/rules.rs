@@ -22,6 +22,12 @@ pub(super) fn text<'a>(value: &'a Value, field: &str) -> Result<&'a str> {
     value[field].as_str().with_context(|| format!("{field} must be a string"))
 }
 
+/// The text of a string, or of a list of parts.
+pub(super) fn words(content: &Value) -> String {
+    let parts = list(content).iter().map(|part| string(&part["text"]));
+    content.as_str().into_iter().chain(parts).collect()
+}
+
 pub(super) fn filled_list<'a>(value: &'a Value, field: &str) -> Result<&'a [Value]> {
     let items = list(&value[field]);
     ensure!(!items.is_empty(), "{field} must be a list with at least one item");
@@ -76,7 +82,11 @@ pub(super) fn each_schema(tool: &Declared<'_>, check: fn(&Value) -> Result<()>) 
         waiting.extend(
             ["anyOf", "oneOf", "allOf", "prefixItems"].iter().flat_map(|k| list(&schema[k])),
         );
-        waiting.extend(["items", "additionalProperties"].iter().filter_map(|k| schema.get(k)));
+        waiting.extend(
+            ["items", "additionalProperties", "propertyNames", "not"]
+                .iter()
+                .filter_map(|k| schema.get(k)),
+        );
     }
     Ok(())
 }
@@ -98,6 +108,14 @@ pub(super) fn openai_function(function: &Value) -> Result<Declared<'_>> {
                 schema["type"] != "array" || schema.get("items").is_some(),
                 "an array is missing items"
             );
+            let keys = schema["patternProperties"].as_object().into_iter().flat_map(|p| p.keys());
+            for pattern in keys.map(String::as_str).chain(schema["pattern"].as_str()) {
+                let unknown = ["(?=", "(?!", "(?<=", "(?<!", r"\p{", r"\P{"];
+                ensure!(
+                    !unknown.iter().any(|mark| pattern.contains(mark)),
+                    "regex lookaround and Unicode classes are not supported"
+                );
+            }
             Ok(())
         })?;
     }

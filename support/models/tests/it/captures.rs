@@ -34,6 +34,19 @@ async fn recorded_calls_decode_to_their_id_name_and_arguments() {
 }
 
 #[tokio::test]
+async fn recorded_usage_counts_what_was_cached_as_input() {
+    for (name, input, output, cached) in [
+        ("llama-server/ant-2", 291, 15, 265),
+        ("llama-server/ant-s-2", 291, 15, 265),
+        ("llama-server/oai-2", 291, 18, 265),
+        ("ollama/ant-s-1", 227, 21, 0),
+    ] {
+        let usage = decode(name).await.usage.unwrap();
+        assert_eq!((usage.input, usage.output, usage.cached), (input, output, cached), "{name}");
+    }
+}
+
+#[tokio::test]
 async fn recorded_answers_decode_to_their_text() {
     for (name, text) in [
         ("llama-server/ant-2", "The release codename in notes.txt is \"pelican-42\"."),

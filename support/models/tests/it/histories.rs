@@ -57,8 +57,8 @@ async fn results_reach_their_own_calls_whatever_their_order_and_ids() {
 
 #[tokio::test]
 async fn missing_and_repeated_ids_are_mended_and_the_rest_go_back_as_they_came() {
-    let calls = [json!(null), json!("functions.read:0"), json!("functions.read:0")]
-        .map(|id| json!({ "id": id, "function": { "name": "read_file", "arguments": "" } }));
+    let calls = [(None, "a"), (Some("functions.read:0"), "a"), (Some("functions.read:0"), "b")]
+        .map(|(id, name)| json!({ "id": id, "function": { "name": name, "arguments": "" } }));
     let server =
         Server::start([Answer::ok(json!({ "choices": [{ "message": { "tool_calls": calls } }] }))])
             .await;

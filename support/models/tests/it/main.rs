@@ -1,15 +1,21 @@
 //! The adapters against recorded replies, loopback servers and the scripted vendors.
 
+mod arguments;
 mod captures;
+mod endings;
 mod errors;
 mod exercises;
 mod formats;
+mod fragments;
 mod histories;
 mod images;
+mod numbers;
+mod refusals;
 mod retries;
 mod sample;
 mod schemas;
 mod scripts;
+mod seams;
 mod server;
 mod settings;
 mod streams;

@@ -121,6 +121,27 @@ fn older_and_sloppy_keywords_are_brought_up_to_date() {
 }
 
 #[test]
+fn no_keyword_that_a_vendor_may_refuse_is_sent() {
+    let schema = object(json!({
+        "email": { "type": "string", "format": "email", "pattern": "^(?!x).+$" },
+        "twice": { "anyOf": [{ "pattern": r"(?<a>.)\k<a>" }, { "pattern": r"\p{L}" }] },
+        "code": { "description": "A code.", "pattern": "^[A-Z]{3}$" },
+        "link": { "format": "uri", "x-order": 1, "not": { "const": "" } },
+        "map": { "patternProperties": { "^(?!_)": {} }, "propertyNames": { "pattern": "(?=a)" }, "additionalProperties": false },
+        "pattern": { "type": "integer", "format": "int32" },
+    }));
+    let expected = json!({
+        "email": { "type": "string", "format": "email" },
+        "twice": { "anyOf": [{}, {}] },
+        "code": { "description": "A code.\nMust match ^[A-Z]{3}$" },
+        "link": { "description": "Format: uri" },
+        "map": {},
+        "pattern": { "type": "integer" },
+    });
+    assert_eq!(portable(schema), object(expected));
+}
+
+#[test]
 fn an_argument_with_an_odd_name_moves_to_the_description() {
     let mut schema = object(json!({ "$filter": { "type": "string" }, "ids[]": {}, "top": {} }));
     schema["required"] = json!(["$filter"]);
@@ -165,6 +186,8 @@ fn any_schema() -> impl Strategy<Value = Value> {
         "$defs",
         "$schema",
         "description",
+        "pattern",
+        "patternProperties",
         "additionalProperties",
         "a",
         "odd name",

@@ -93,6 +93,7 @@ pub(crate) struct Server {
 pub(crate) struct Heard {
     pub(crate) text: Vec<String>,
     pub(crate) retries: Vec<String>,
+    pub(crate) mends: Vec<String>,
     pub(crate) waits: Vec<Duration>,
 }
 
@@ -144,6 +145,7 @@ impl Server {
                     heard.retries.push(reason.into());
                     heard.waits.push(wait);
                 }
+                Progress::Mended(note) => heard.mends.push(note.into()),
                 _ => {}
             }
         };

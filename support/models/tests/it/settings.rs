@@ -1,5 +1,7 @@
 //! From `--model` and variables to an address and headers.
 
+use std::collections::BTreeSet;
+
 use models::{KEY_VARIABLES, Script, Vendor, live_with, silent};
 
 use crate::sample::{stream, user};
@@ -27,6 +29,7 @@ async fn each_vendor_gets_its_own_path_and_key_header() {
         let head = head(choice, &[]).await;
         assert!(head.starts_with(&format!("POST {path} ")), "{head}");
         assert!(head.contains(&format!("{header} {KEY}\r\n")), "{head}");
+        assert!(head.contains("user-agent: loop-to-mcp/"), "{head}");
     }
     let head =
         head("anthropic", &[("ANTHROPIC_API_KEY", ""), ("ANTHROPIC_AUTH_TOKEN", " token\n")]).await;
@@ -48,6 +51,24 @@ async fn a_base_url_works_with_or_without_its_version() {
             "GOOGLE_GEMINI_BASE_URL",
             "{url}/v1beta?a=1",
             "/v1beta/models/g:streamGenerateContent?a=1&alt=sse",
+        ),
+        (
+            "gemini:g",
+            "GOOGLE_GEMINI_BASE_URL",
+            "{url}/v1/",
+            "/v1/models/g:streamGenerateContent?alt=sse",
+        ),
+        (
+            "gemini:g",
+            "GOOGLE_GEMINI_BASE_URL",
+            "{url}/v1alpha/models",
+            "/v1alpha/models/g:streamGenerateContent?alt=sse",
+        ),
+        (
+            "gemini:g",
+            "GOOGLE_GEMINI_BASE_URL",
+            "{url}/v1/google",
+            "/v1/google/v1beta/models/g:streamGenerateContent?alt=sse",
         ),
     ] {
         let head = head(choice, &[(variable, base)]).await;
@@ -88,15 +109,10 @@ fn a_setting_that_cannot_work_is_refused_before_any_request() {
 
 #[test]
 fn every_variable_that_holds_a_key_is_listed_and_offered() {
-    for name in [
-        "ANTHROPIC_API_KEY",
-        "ANTHROPIC_AUTH_TOKEN",
-        "OPENAI_API_KEY",
-        "GOOGLE_API_KEY",
-        "GEMINI_API_KEY",
-    ] {
-        assert!(KEY_VARIABLES.contains(&name) && models::choices().contains(name), "{name}");
-    }
+    let choices = models::choices();
+    let is_key = |word: &&str| word.contains('_') && !word.ends_with("BASE_URL");
+    let offered: BTreeSet<_> = choices.split([' ', ',', '\n']).filter(is_key).collect();
+    assert_eq!(offered, KEY_VARIABLES.iter().copied().collect());
 }
 
 /// Proxy variables belong to the whole process, so this test runs itself again in a new one.

@@ -98,46 +98,6 @@ async fn a_reply_that_never_ends_is_stopped_at_a_limit() {
 }
 
 #[tokio::test]
-async fn two_calls_are_told_apart_however_a_server_numbers_them() {
-    let piece = |index: Value, id: Value, name: Value, arguments: Value| {
-        let function = json!({ "name": name, "arguments": arguments });
-        json!({ "index": index, "id": id, "function": function })
-    };
-    let (a, b) = (r#"{"n":1}"#, r#"{"n":2}"#);
-    for fragments in [
-        // Interleaved.
-        json!([
-            [0, "x", "f", "{\"n\""],
-            [1, "y", "f", "{\"n\""],
-            [0, null, null, ":1}"],
-            [1, "", "", ":2}"]
-        ]),
-        // The id and name repeated in every fragment.
-        json!([[0, "x", "f", "{\"n\""], [0, "x", "f", ":1}"], [1, "y", "f", b]]),
-        // One index for all, no index, and no id either.
-        json!([[0, "x", "f", a], [0, "y", "f", b]]),
-        json!([[null, "x", "f", ""], [null, null, null, a], [null, "y", "f", b]]),
-        json!([[null, "", "f", a], [null, "", "f", b]]),
-        // An index that must not be used as a size, and arguments that are not a string.
-        json!([[u64::MAX, "x", "f", { "n": 1 }], [7, "y", "f", { "n": 2 }]]),
-    ] {
-        let mut chunks: Vec<_> = (fragments.as_array().unwrap().iter())
-            .map(|f| piece(f[0].clone(), f[1].clone(), f[2].clone(), f[3].clone()))
-            .map(|call| json!({ "choices": [{ "delta": { "tool_calls": [call] }, "finish_reason": "" }] }))
-            .collect();
-        chunks.extend([
-            json!({ "choices": [{ "finish_reason": "stop" }] }),
-            json!({ "choices": [], "usage": {} }),
-        ]);
-        let reply =
-            Server::start([Answer::ok(events(&chunks))]).await.ask(Vendor::OpenAi).await.unwrap();
-        let calls: Vec<_> =
-            reply.calls.iter().map(|c| format!("{} {}", c.name, c.arguments)).collect();
-        assert_eq!(calls, [format!("f {a}"), format!("f {b}")], "{fragments}");
-    }
-}
-
-#[tokio::test]
 async fn an_event_with_any_field_of_the_wrong_type_causes_no_panic() {
     for vendor in Vendor::ALL {
         let text = stream(vendor, Script::new().say("Hi.").and_call("f", json!({})).thinking());

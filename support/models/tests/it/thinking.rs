@@ -111,6 +111,68 @@ async fn a_signature_on_a_chat_completions_call_goes_back_too() {
     assert_eq!(body["messages"][2]["tool_calls"][0]["extra_content"], signature);
 }
 
+#[tokio::test]
+async fn thinking_that_came_in_fragments_goes_back_in_whole_blocks() {
+    let text = |index, text, signature| json!({ "type": "reasoning.text", "index": index, "text": text, "signature": signature });
+    let encrypted =
+        |id| json!({ "type": "reasoning.encrypted", "index": 0, "id": id, "data": "e" });
+    let summary = |words| json!({ "type": "reasoning.summary", "index": 0, "summary": words });
+    for (fragments, blocks) in [
+        (
+            json!([text(0, "Let ", ""), text(1, "So", ""), text(0, "me", ""), { "index": 0, "signature": "s" }]),
+            json!([text(0, "Let me", "s"), text(1, "So", "")]),
+        ),
+        (
+            json!([text(0, "One", ""), text(0, "", "s"), text(0, "Two", ""), text(0, "", "t")]),
+            json!([text(0, "One", "s"), text(0, "Two", "t")]),
+        ),
+        (
+            json!([summary("A"), summary("B"), encrypted("a"), summary("C"), encrypted("b")]),
+            json!([summary("AB"), encrypted("a"), summary("C"), encrypted("b")]),
+        ),
+    ] {
+        let deltas =
+            fragments.as_array().unwrap().iter().map(|f| json!({ "reasoning_details": [f] }));
+        let mut chunks: Vec<_> =
+            deltas.map(|delta| json!({ "choices": [{ "delta": delta }] })).collect();
+        chunks.push(
+            json!({ "choices": [{ "delta": { "content": "Hi." }, "finish_reason": "stop" }] }),
+        );
+        let body = second_request(Vendor::OpenAi, events(&chunks)).await;
+        assert_eq!(body["messages"][2]["reasoning_details"], blocks);
+    }
+}
+
+#[tokio::test]
+async fn thinking_in_tags_is_neither_shown_nor_part_of_the_answer() {
+    for (said, text) in [
+        ("<think>hm</think>Yes.", "Yes."),
+        ("\n<think>\né <b> </thin\n</think>\n\n[THINK]more[/THINK] <b>Yes.</b>", "<b>Yes.</b>"),
+        ("<thought></thought>", ""),
+        ("Write <think>hm</think>.", "Write <think>hm</think>."),
+        ("<think> is a tag.", "<think> is a tag."),
+        (" <thi", " <thi"),
+    ] {
+        let letters = said.chars().map(|c| json!({ "choices": [{ "delta": { "content": c } }] }));
+        let stop = json!({ "choices": [{ "finish_reason": "stop" }] });
+        let by_letter = (Vendor::OpenAi, events(&Vec::from_iter(letters.chain([stop]))));
+        let streams = Vendor::ALL.map(|vendor| (vendor, stream(vendor, Script::new().say(said))));
+        for (vendor, stream) in streams.into_iter().chain([by_letter]) {
+            let server = Server::start([Answer::ok(stream)]).await;
+            let reply = server.ask(vendor).await.unwrap();
+            assert_eq!([reply.text, server.heard().text.concat()], [text, text], "{vendor}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn thinking_in_tags_goes_back_to_the_model_that_wrote_it() {
+    for vendor in Vendor::ALL {
+        let first = stream(vendor, Script::new().say("<think>hm</think>Yes."));
+        assert!(second_request(vendor, first).await.to_string().contains("<think>hm</think>Yes."));
+    }
+}
+
 async fn second_request(vendor: Vendor, first_reply: String) -> serde_json::Value {
     let server = Server::start([Answer::ok(first_reply)]).await;
     let mut history = vec![user("Go.")];
