@@ -1,7 +1,9 @@
 //! `Agent(model, Batch(Gate(policy, Router[native tools, MCP tools])))`
 
+mod copies;
 mod demo;
 mod grid;
+mod second_host;
 
 use std::{env::current_exe, process::ExitCode, sync::Arc};
 
