@@ -2,6 +2,7 @@
 
 mod count_lines;
 mod grid;
+mod manners;
 mod plugin;
 mod prompted;
 

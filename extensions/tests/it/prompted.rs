@@ -46,8 +46,11 @@ async fn text_becomes_calls() {
         shown += &format!("    different ids: {}\n", ids.len());
     }
     let broken = r#"<tool_call>{"name": oops}</tool_call>"#;
-    let fails = Prompted(Box::new(Says(broken))).reply(request).await.is_err();
-    assert_snapshot!(format!("{shown}{broken}\n    fails: {fails}"));
+    let ending = match Prompted(Box::new(Says(broken))).reply(request).await {
+        Ok(reply) => format!("text: {:?}", reply.text),
+        Err(_) => "error: (in any words)".into(),
+    };
+    assert_snapshot!(format!("{shown}{broken}\n    {ending}"));
 }
 
 #[tokio::test]

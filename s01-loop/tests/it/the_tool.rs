@@ -73,3 +73,10 @@ fn a_long_file_is_read_page_by_page_with_nothing_lost() {
     }
     assert_eq!(read, whole);
 }
+
+#[test]
+fn an_open_workspace_can_be_left() {
+    let (scratch, _) = project();
+    let open = Workspace::open(&scratch.path().join("app")).unwrap();
+    assert_snapshot!(try_paths(&open, &["notes.txt", "../app-secrets/key.txt"]));
+}

@@ -34,7 +34,7 @@ impl Tool for Build {
     async fn run(&self, _: Value) -> Result<Output> {
         Ok(Output::error(format!(
             "$ make\n{}error: no such header",
-            "compiling\n".repeat(OUTPUT_LIMIT)
+            "0123456789\n".repeat(OUTPUT_LIMIT)
         )))
     }
 }
@@ -42,13 +42,30 @@ impl Tool for Build {
 #[tokio::test]
 async fn a_long_log_keeps_both_ends() {
     let text = Pool::default().with(Build).unwrap().run(&call("build", json!({}))).await.text();
-    assert_snapshot!(format!(
-        "first line: {}\nlast line: {}\nsays that text was cut: {}\nwithin the limit: {}",
-        text.lines().next().unwrap(),
-        text.lines().last().unwrap(),
-        text.contains("limit"),
-        text.len() <= OUTPUT_LIMIT,
-    ));
+    // The log's own lines are digits. Any words among them are a notice, in whatever wording.
+    let mut lines: Vec<_> = (text.lines().filter(|line| !line.is_empty()))
+        .map(|line| match line {
+            "$ make" | "error: no such header" => line,
+            _ if line.contains(char::is_alphabetic) => "(a notice that text is left out here)",
+            _ => "(many lines of the log)",
+        })
+        .collect();
+    lines.dedup();
+    assert_snapshot!(lines.join("\n"));
+    assert!(text.len() <= OUTPUT_LIMIT, "{} bytes is over the limit of {OUTPUT_LIMIT}", text.len());
+}
+
+#[tokio::test]
+async fn an_edit_counts_in_bytes() {
+    let project = Project::new(&[("a.txt", "thé, café, été")]);
+    let mut text = "a.txt: thé, café, été\n".to_owned();
+    for old in ["été", "é,"] {
+        let edit = call("edit_file", json!({"path": "a.txt", "old_text": old, "new_text": "tea"}));
+        let status = project.pool.run(&edit).await.status;
+        let now = std::fs::read_to_string(project.scratch.path().join("a.txt")).unwrap();
+        text += &format!("replace {old:?} with \"tea\": {status}\na.txt: {now}\n");
+    }
+    assert_snapshot!(text);
 }
 
 #[test]
@@ -70,6 +87,18 @@ fn an_edit_states_its_effect() {
         };
     }
     assert_snapshot!(text);
+
+    #[cfg(unix)]
+    {
+        let link = project.scratch.path().join("link.txt");
+        std::os::unix::fs::symlink("a.txt", &link).unwrap();
+        let edit = call("edit_file", json!({"path": "link.txt", "old_text": "1", "new_text": "2"}));
+        let effect = project.pool.effect(&edit).unwrap();
+        assert!(
+            matches!(effect, Effect::Write { path, .. } if path == link),
+            "the link was followed"
+        );
+    }
 }
 
 /// Answers with the call's name, and how many calls had started and not yet ended when it began.

@@ -33,7 +33,7 @@ fn the_mode_decides_what_no_rule_mentions() {
     let (_scratch, workspace) = project();
     let at = |path| workspace.root().join(path);
     let write = |path| Effect::Write { path: at(path), change: Change::Whole("hi".into()) };
-    let mut table = format!("{:16}{:14}{:14}bypass\n", "", "default", "accept-edits");
+    let mut table = format!("{:16}{:14}{:14}{:14}bypass\n", "", "plan", "default", "accept-edits");
     for (label, effect) in [
         ("compute", Effect::None),
         ("read inside", Effect::Read(at("notes.txt"))),
@@ -41,12 +41,13 @@ fn the_mode_decides_what_no_rule_mentions() {
         ("write inside", write("notes.txt")),
         ("write outside", write("../outside.txt")),
         ("run a command", Effect::Run("make".into())),
+        ("call a server", Effect::Remote { server: "db".into(), tool: "query".into() }),
         ("unknown", Effect::Unknown),
     ] {
-        let modes = [Mode::Default, Mode::AcceptEdits, Mode::Bypass];
-        let [default, edits, bypass] =
+        let modes = [Mode::Plan, Mode::Default, Mode::AcceptEdits, Mode::Bypass];
+        let [plan, default, edits, bypass] =
             modes.map(|mode| verdict(&Policy::new(&workspace, mode), &effect));
-        table += &format!("{label:16}{default:14}{edits:14}{bypass}\n");
+        table += &format!("{label:16}{plan:14}{default:14}{edits:14}{bypass}\n");
     }
     assert_snapshot!(format!("verdicts with no rules:\n{table}"));
 }
@@ -61,12 +62,14 @@ fn the_strictest_rule_wins() -> Result<()> {
         "make",
         "timeout 5 git status",
         "nice git status",
+        "nohup git status",
     ];
     let mut text =
-        "allow: git *\nask:   git push *\ndeny:  git push --force *, nice *\n".to_owned();
+        "allow: git *\nask:   git push *, nohup *\ndeny:  git push --force *, nice *\n".to_owned();
     for (name, mode) in [("default", Mode::Default), ("bypass", Mode::Bypass)] {
         let policy = Policy::new(&workspace, mode).allow("Bash(git *)")?.ask("Bash(git push *)")?;
-        let policy = policy.deny("Bash(git push --force *)")?.deny("Bash(nice *)")?;
+        let policy =
+            policy.deny("Bash(git push --force *)")?.deny("Bash(nice *)")?.ask("Bash(nohup *)")?;
         text += &format!("\nin {name} mode:\n{}", verdicts(&policy, &lines));
     }
     assert_snapshot!(text);
@@ -82,6 +85,7 @@ fn every_act_of_a_call_is_judged() -> Result<()> {
         "rm notes.txt",
         "ls && rm notes.txt",
         "ls; rm notes.txt; ls",
+        "ls; ls; ls; rm notes.txt",
         "ls > notes.txt",
         "ls && ls -l",
     ];
@@ -109,11 +113,13 @@ impl Dispatch for Tripwire {
     }
 }
 
-struct Says(Answer);
+/// Always gives the same answer, and counts the questions.
+struct Says(Answer, Arc<Mutex<usize>>);
 
 #[async_trait]
 impl Approver for Says {
     async fn approve(&self, _: &Question) -> Answer {
+        *self.1.lock().unwrap() += 1;
         self.0
     }
 }
@@ -128,7 +134,7 @@ async fn through_the_gate(command: Option<&str>, answer: Answer) -> String {
     let tools = Arc::new(Tripwire::default());
     let call =
         ToolCall { id: "call".into(), name: "bash".into(), arguments: json!({"command": command}) };
-    let output = Gate::new(policy, tools.clone(), Says(answer)).run(&call).await;
+    let output = Gate::new(policy, tools.clone(), Says(answer, Arc::default())).run(&call).await;
     format!(
         "    calls that reached the tool: {}\n    {}: {}\n",
         tools.0.lock().unwrap(),
@@ -154,8 +160,29 @@ async fn only_an_allowed_call_reaches_the_tools() {
 async fn only_a_yes_is_a_yes() {
     let mut text = String::new();
     for answer in [Answer::Once, Answer::Always, Answer::No, Answer::Nobody] {
-        text +=
-            &format!("the answer is {answer:?}\n{}", through_the_gate(Some("make"), answer).await);
+        let (_scratch, workspace) = project();
+        let (tools, questions) = (Arc::new(Tripwire::default()), Arc::new(Mutex::new(0)));
+        let policy = Policy::new(&workspace, Mode::Default);
+        let gate = Gate::new(policy, tools.clone(), Says(answer, questions.clone()));
+        let call = ToolCall {
+            id: "call".into(),
+            name: "bash".into(),
+            arguments: json!({"command": "make"}),
+        };
+
+        text += &format!("`make`, twice. The answer is {answer:?}.\n");
+        for _ in 0..2 {
+            let output = gate.run(&call).await;
+            let said = match (answer, output.text()) {
+                (Answer::Nobody, why) if why.contains("Bash(make") => {
+                    "(a reason that names the rule for make)".into()
+                }
+                (_, text) => text,
+            };
+            text += &format!("    {}: {said}\n", output.status);
+        }
+        let (questions, ran) = (questions.lock().unwrap(), tools.0.lock().unwrap());
+        text += &format!("    questions asked: {questions}; calls that reached the tool: {ran}\n");
     }
     assert_snapshot!(text);
 }

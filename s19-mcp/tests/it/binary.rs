@@ -39,7 +39,22 @@ fn wire_shows_the_frames() {
         r#"{"from": "2024-01-01", "to": "2024-01-08"}"#,
         "--wire",
     ];
-    assert_snapshot!(s19_with(&[("dates", "calendar")]).run(&with_servers(&call)).stderr);
+    let shown = s19_with(&[("dates", "calendar")]).run(&with_servers(&call)).stderr;
+    // Each frame is one line. Here they are folded, so that the snapshot can be read.
+    let keys = [
+        "\"params\"",
+        "\"result\"",
+        "\"io.",
+        "\"capabilities\"",
+        "\"tools\":[",
+        "\"inputSchema\"",
+        "\"from\":{",
+        "\"to\":{",
+        "\"arguments\"",
+    ];
+    assert_snapshot!(
+        keys.iter().fold(shown, |text, key| text.replace(key, &format!("\n          {key}")))
+    );
 }
 
 #[test]

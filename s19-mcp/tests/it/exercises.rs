@@ -14,10 +14,47 @@ async fn silence_ends_in_a_timeout() {
     let timeouts = Timeouts { call: Duration::from_millis(100), ..Timeouts::default() };
     let client = MCPClient::connect("sleepy", &launch("faulty"), timeouts).await.unwrap();
     let output = client.call_tool("hang", object(json!({}))).await;
+    let said = output.text();
+    let said =
+        if said.contains("sleepy") { "(words of your own, which name `sleepy`)" } else { &said };
+    assert_snapshot!(format!("server `sleepy` is asked to hang\n    {}: {said}", output.status));
+}
+
+#[tokio::test]
+async fn the_deadline_covers_the_listing() {
+    let timeouts = Timeouts { connect: Duration::from_millis(500), ..Timeouts::default() };
+    let launch = launch("faulty --ignore tools/list");
+    let connect =
+        tokio::time::timeout(Duration::from_secs(5), MCPClient::connect("db", &launch, timeouts));
+    let ending = match connect.await {
+        Ok(Ok(_)) => "connected, with no list".into(),
+        Ok(Err(why)) => format!("error: {why:#}"),
+        Err(_) => "still waiting, long after the deadline".into(),
+    };
+    assert_snapshot!(format!("a server says hello, and never lists its tools\n    {ending}"));
+}
+
+#[tokio::test]
+async fn a_server_with_no_tools_is_not_asked_for_any() {
+    // If it were asked, it would list some.
+    let client = connect("library", r#"faulty --declare {"resources":{}}"#).await;
+    let tools = client.list_tools().await.unwrap().tools;
+    assert_snapshot!(format!("a server that declares only resources: {} tools", tools.len()));
+}
+
+#[test]
+fn a_refused_tool_costs_only_itself() {
+    let tool = |name, kind| json!({"name": name, "inputSchema": {"type": kind}});
+    let server =
+        format!("faulty --also {} --also {}", tool("x_bad", "string"), tool("x_good", "object"));
+    let ran = s19_with(&[("s", &server), ("x_dates", "calendar")]).run(&with_servers(&["tools"]));
+    let names = ran.stdout.lines().filter_map(|line| line.split(' ').next());
+    let listed: Vec<_> = names.filter(|name| name.contains("__x_")).collect();
+    let said =
+        if ran.stderr.contains("warning") { "(a warning, in any words)" } else { "(nothing)" };
     assert_snapshot!(format!(
-        "status: {}\nnames the server: {}",
-        output.status,
-        output.text().contains("sleepy")
+        "the pool refuses x_bad\n{said}\n\nlisted after it:\n{}",
+        listed.join("\n")
     ));
 }
 

@@ -107,12 +107,14 @@ async fn the_standard_result_has_one_shape() {
     let router = faulty().await;
     let standard = |name, output| {
         let result = StandardResult::new(router.source(name), output);
-        serde_json::to_string(&result).unwrap().replace(&"é".repeat(90), "é(×90)") + "\n"
+        let line = serde_json::to_string(&result).unwrap().replace(&"é".repeat(90), "é(×90)");
+        line.replace(&"x".repeat(200), "x(×200)").replace(r#","preview""#, ",\n \"preview\"") + "\n"
     };
     let lines = [
         standard("read_file", Output::ok("pelican-42")),
         standard("mcp__s__echo", Output::new(Status::Denied, "refused")),
         standard("mcp__s__echo", Output::ok(format!("x{}", "é".repeat(180)))),
+        standard("mcp__s__echo", Output::ok("x".repeat(200))),
     ];
     assert_snapshot!(lines.concat());
 }

@@ -36,6 +36,9 @@ pub struct Switches {
     /// Also list this tool, which is given as JSON
     #[arg(long, value_name = "JSON", value_parser = str::parse::<Value>)]
     also: Vec<Value>,
+    /// Never answer this method
+    #[arg(long, value_name = "METHOD")]
+    ignore: Option<String>,
     /// Declare these capabilities, whatever it has
     #[arg(long, value_name = "JSON", value_parser = str::parse::<Value>, default_value = r#"{"tools":{}}"#)]
     declare: Value,
@@ -105,6 +108,7 @@ impl Faulty<'_> {
             send(json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}))
         };
         let result = match method {
+            _ if self.switches.ignore.as_deref() == Some(method) => return Ok(()),
             "initialize" if self.switches.late => {
                 return error(-32022, "Unsupported protocol version");
             }

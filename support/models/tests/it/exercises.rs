@@ -55,7 +55,7 @@ fn anthropic_hears_of_every_failure() {
         Vendor::Anthropic.check(&body).unwrap();
         text += &format!(
             "{status:9} is sent with is_error: {}\n",
-            body["messages"][2]["content"][0]["is_error"]
+            body["messages"][2]["content"][0]["is_error"] == true // To leave it out is to say false.
         );
     }
     assert_snapshot!(text);
