@@ -6,7 +6,8 @@
 //!                          servers with a scope, a transport, a state and a login
 //! ```
 //!
-//! The folders are the lesson, in order. If you read one file, read `layer3_state/machine.rs`.
+//! The folders are the lesson, in order, and each imports only from those before it. If you read
+//! one file, read `layer3_state/machine.rs`.
 //!
 //! - `layer1_config/`: which servers are there, and who says so?
 //! - `layer2_transport/`: how do the messages travel?
@@ -15,9 +16,12 @@
 //! - `layer5_auth/`: how does it know that it is you?
 //! - `layer6_integration/`: how does all that reach the loop?
 //!
-//! `setup.rs` holds what a host is told at its start. `commands/` is the command line.
+//! `setup.rs` holds what a host is told at its start. `commands/` and `keyboard.rs` are the
+//! command line. The plumbing is in two support crates: `web-client` and `hosting`.
 
+#[doc(hidden)]
 pub mod commands;
+mod keyboard;
 mod layer1_config;
 mod layer2_transport;
 mod layer3_state;
@@ -27,7 +31,7 @@ mod layer6_integration;
 mod setup;
 
 pub use layer1_config::{Entry, Scope};
-pub use layer3_state::{Event, Server, State};
+pub use layer3_state::{Event, State};
 pub use layer4_capabilities::{Resources, User};
-pub use layer6_integration::{Host, Reloaded};
+pub use layer6_integration::{Host, Reloaded, Server};
 pub use setup::{Flags, Setup};

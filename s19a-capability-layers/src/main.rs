@@ -6,8 +6,12 @@ mod grid;
 
 use std::{env::current_exe, process::ExitCode};
 
+use anyhow::Result;
 use clap::{Parser, Subcommand};
-use s19a_capability_layers::{Flags, commands};
+use s01_loop::commands::{Talk, agent};
+use s02_tools::{Batch, commands::Command as ToolCommand, native_tools};
+use s07_permissions::{AtTerminal, Gate};
+use s19a_capability_layers::{Flags, Host, Setup, commands};
 
 /// s19a: an MCP host with all six layers. With no command, it runs the demo.
 #[derive(Parser)]
@@ -38,7 +42,24 @@ fn main() -> ExitCode {
             None => demo::run(&exe).await,
             Some(Command::Payoff) => grid::run(&exe).await,
             Some(Command::Serve(server)) => server.run(&flags.agent.workspace()?).await,
+            Some(Command::Host(commands::Command::Use(ToolCommand::Talk(talk)))) => {
+                run_agent(talk, &flags, flags.setup(&exe)?).await
+            }
             Some(Command::Host(command)) => command.run(&flags, flags.setup(&exe)?).await,
         }
     })
+}
+
+/// `ask` and `chat`: the diagram, from the inside out.
+async fn run_agent(talk: Talk, flags: &Flags, setup: Setup) -> Result<()> {
+    let (model, policy) = (flags.agent.model()?, flags.gate.policy(&setup.workspace).await?);
+    let native = native_tools(&setup.workspace);
+    let host = Host::with_tools(setup, native).await?;
+
+    let router = host.router();
+    router.set_max_tools(model.max_tools()).await;
+    let gate = Gate::new(host.protect(policy.clone()), router, AtTerminal);
+    let agent = agent(&flags.agent, model, Batch::new(gate));
+
+    commands::talk(talk, &agent, &host, &policy).await
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use anyhow::Result;
-use config::Variables;
 use s01_loop::Workspace;
 use s19_mcp::Timeouts;
 
-use crate::{User, layer4_capabilities::Keyboard};
+use crate::keyboard::Keyboard;
+use crate::layer1_config::Places;
+use crate::layer4_capabilities::User;
 
 const IDLE_SECS: u64 = 600;
 
@@ -36,8 +37,6 @@ pub struct Setup {
     pub idle: Duration,
     /// Who fills in forms, and logs in.
     pub user: Arc<dyn User>,
-    /// There are many servers and one user, so their questions take turns.
-    pub(crate) turn_to_ask: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Setup {
@@ -54,12 +53,18 @@ impl Setup {
             timeouts: Timeouts::default(),
             idle: Duration::from_secs(IDLE_SECS),
             user: Arc::new(Keyboard),
-            turn_to_ask: Arc::default(),
         })
     }
 
-    pub(crate) fn variables(&self) -> Variables {
-        s19_mcp::variables(self.workspace.root(), &self.exe)
+    /// The part that layer 1 needs.
+    pub(crate) fn places(&self) -> Places {
+        Places {
+            project: self.workspace.root().into(),
+            home: self.home.clone(),
+            mcp_configs: self.mcp_configs.clone(),
+            plugin_dirs: self.plugin_dirs.clone(),
+            variables: s19_mcp::variables(self.workspace.root(), &self.exe),
+        }
     }
 }
 

@@ -75,6 +75,7 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
 
     /// A failed request, in words that name the server.
     pub async fn explain(&self, error: &ServiceError) -> String {
+        wire::note_failure(error); // For a host that acts on the cause, as s19a does.
         let name = &self.name;
         terminal::mask(&match error {
             ServiceError::McpError(error) => {

@@ -1,4 +1,6 @@
-//! Resources and prompts, for the user. No model is asking, so no gate is in the way.
+//! Resources and prompts, for the user.
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use futures_util::future::join_all;
@@ -6,6 +8,7 @@ use rmcp::model::ResourceContents;
 use serde_json::json;
 use terminal::print;
 
+use super::permit::{GET_PROMPT, LIST_PROMPTS, LIST_RESOURCES, READ, Rules};
 use super::slash::usage_of;
 use crate::{Host, Server};
 
@@ -48,7 +51,7 @@ pub enum Browse {
 }
 
 impl Browse {
-    pub(super) async fn run(self, host: &Host) -> Result<()> {
+    pub(super) async fn run(self, host: &Host, rules: &Rules) -> Result<()> {
         match self {
             Self::Resources { json } => {
                 let show = async |server: &Server| {
@@ -59,7 +62,7 @@ impl Browse {
                     let listed = json!({"server": server.name(), "resources": resources, "templates": templates});
                     Ok((lines.collect(), listed))
                 };
-                list(host, json, "resources", show).await?;
+                list(&askable(host, rules, LIST_RESOURCES).await, json, "resources", show).await?;
             }
             Self::Prompts { json } => {
                 let show = async |server: &Server| {
@@ -67,10 +70,12 @@ impl Browse {
                     let lines = prompts.iter().map(|prompt| usage_of(server, prompt)).collect();
                     Ok((lines, json!({"server": server.name(), "prompts": prompts})))
                 };
-                list(host, json, "prompts", show).await?;
+                list(&askable(host, rules, LIST_PROMPTS).await, json, "prompts", show).await?;
             }
             Self::Read { server, uri, json } => {
-                let contents = host.server(&server)?.read(&uri).await?;
+                let server = host.server(&server)?;
+                rules.permit(&server, READ, json!({"uri": uri})).await?;
+                let contents = server.read(&uri).await?;
                 if json {
                     terminal::print_json(&contents);
                 } else {
@@ -81,23 +86,35 @@ impl Browse {
                 let arguments = serde_json::from_str(&arguments)
                     .context(r#"the arguments are not a JSON object; write them like '{"code": "1 + 1"}'"#)
                     .map_err(terminal::usage)?;
-                terminal::print_answer(&host.server(&server)?.prompt(&name, arguments).await?);
+                let server = host.server(&server)?;
+                rules.permit(&server, GET_PROMPT, json!({"name": name})).await?;
+                terminal::print_answer(&server.prompt(&name, arguments).await?);
             }
         }
         Ok(())
     }
 }
 
-/// Asks every server that is up. `show` gives one server's part, as lines and as JSON.
+/// The servers that are up, and that the rules let `request` go to.
+async fn askable(host: &Host, rules: &Rules, request: &str) -> Vec<Arc<Server>> {
+    host.start().await;
+    let mut servers = Vec::new();
+    for server in host.servers().into_iter().filter(|server| server.state().is_connected()) {
+        match rules.permit(&server, request, json!({})).await {
+            Ok(()) => servers.push(server),
+            Err(why) => terminal::warn(format!("server `{}` is left out. {why}", server.name())),
+        }
+    }
+    servers
+}
+
+/// Asks each of `servers`. `show` gives one server's part, as lines and as JSON.
 async fn list(
-    host: &Host,
+    servers: &[Arc<Server>],
     json: bool,
     what: &str,
     show: impl AsyncFn(&Server) -> Result<(Vec<String>, serde_json::Value)>,
 ) -> Result<()> {
-    host.start().await;
-    let mut servers = host.servers();
-    servers.retain(|server| server.state().is_connected());
     let (mut lines, mut listed, mut failures) = (Vec::new(), Vec::new(), 0);
     for outcome in join_all(servers.iter().map(|server| show(server))).await {
         match outcome {

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Map, Value, json};
 use terminal::{print, usage};
 
-use super::{status, with_host};
-use crate::layer1_config::{edit, read_all, trust};
-use crate::{Entry, Scope, Setup};
+use super::{Rules, edit, status, with_host};
+use crate::layer1_config::{Places, read, read_all, trust, winners};
+use crate::{Entry, Flags, Scope, Setup};
 
 /// A command that manages servers.
 #[derive(clap::Subcommand)]
@@ -24,7 +24,7 @@ pub enum Mcp {
     Add(Add),
     /// Add or replace a server's whole entry, given as JSON
     Set(Set),
-    /// Remove a server's entry
+    /// Remove a server's entry, and its tokens
     Remove(Which),
     /// Switch a server on again
     Enable(Which),
@@ -95,14 +95,17 @@ pub struct Add {
 }
 
 impl Mcp {
-    pub(super) async fn run(self, mut setup: Setup) -> Result<()> {
+    pub(super) async fn run(self, flags: &Flags, mut setup: Setup) -> Result<()> {
         setup.ask_to_trust = false; // That is what `mcp trust` is for.
+        let places = setup.places();
         match self {
             Self::List { json } => {
                 with_host(setup, async |host| status::list(host, json).await).await?
             }
             Self::Probe(Named { name }) => {
-                with_host(setup, async |host| status::probe(&*host.server(&name)?).await).await?;
+                let rules = Rules::of(flags.gate.policy(&setup.workspace).await?);
+                with_host(setup, async |host| status::probe(&host.server(&name)?, &rules).await)
+                    .await?;
             }
             Self::Login(Named { name }) => {
                 with_host(setup, async |host| host.server(&name)?.log_in().await).await?;
@@ -121,36 +124,38 @@ impl Mcp {
             }
             Self::Add(add) => {
                 let taken =
-                    Which { name: add.name.clone(), scope: Some(add.scope) }.find(&setup)?;
+                    Which { name: add.name.clone(), scope: Some(add.scope) }.find(&places)?;
                 ensure!(taken.is_none(), "`{}` is there already; `mcp set` replaces it", add.name);
-                edit::put(&setup, add.scope, &add.name, &add.entry().map_err(usage)?)?;
+                edit::put(&places, add.scope, &add.name, &add.entry().map_err(usage)?)?;
                 done("Added", &add.name, add.scope);
             }
             Self::Set(Set { name, entry, scope }) => {
                 let entry = config::Document::parse(Path::new("JSON"), &entry)?.get()?;
-                edit::put(&setup, scope, &name, &entry)?;
+                let replaced = Which { name: name.clone(), scope: Some(scope) }.find(&places)?;
+                edit::put(&places, scope, &name, &entry)?;
                 done("Set", &name, scope);
+                replaced.iter().for_each(|old| edit::forget_login(&places, old));
             }
             Self::Remove(which) => {
-                let entry = which.entry(&setup)?;
-                edit::remove(&setup, &entry)?;
+                let entry = which.entry(&places)?;
+                edit::remove(&places, &entry)?;
                 done("Removed", &which.name, entry.scope);
+                edit::forget_login(&places, &entry);
             }
             Self::Enable(which) => {
-                done(
-                    "Enabled",
-                    &which.name,
-                    edit::set_disabled(&setup, &which.entry(&setup)?, false)?,
-                );
+                let scope = edit::set_disabled(&places, &which.entry(&places)?, false)?;
+                let after = Which { name: which.name.clone(), scope: Some(scope) }.find(&places)?;
+                if let Some(Entry { config, .. }) = after.filter(|entry| entry.config.disabled) {
+                    let (name, file) = (config.name, config.file.display());
+                    bail!("`{name}` is still off: a list in {file} says so; take it off that list");
+                }
+                done("Enabled", &which.name, scope);
             }
             Self::Disable(which) => {
-                done(
-                    "Disabled",
-                    &which.name,
-                    edit::set_disabled(&setup, &which.entry(&setup)?, true)?,
-                );
+                let scope = edit::set_disabled(&places, &which.entry(&places)?, true)?;
+                done("Disabled", &which.name, scope);
             }
-            Self::Trust { name, revoke } => set_trust(&setup, name.as_deref(), !revoke)?,
+            Self::Trust { name, revoke } => set_trust(&places, name.as_deref(), !revoke)?,
         }
         Ok(())
     }
@@ -160,8 +165,8 @@ fn done(verb: &str, name: &str, scope: Scope) {
     print(format!("{verb} `{name}` in the {} scope.", scope.name()));
 }
 
-fn set_trust(setup: &Setup, name: Option<&str>, trusted: bool) -> Result<()> {
-    let mut entries = read_all(setup)?;
+fn set_trust(places: &Places, name: Option<&str>, trusted: bool) -> Result<()> {
+    let mut entries = [read(places, Scope::Project)?, read(places, Scope::Plugin)?].concat();
     entries.retain(|entry| entry.found && name.is_none_or(|name| name == entry.config.name));
     if entries.is_empty() {
         let name = name.map(|name| format!(" `{name}`")).unwrap_or_default();
@@ -170,7 +175,7 @@ fn set_trust(setup: &Setup, name: Option<&str>, trusted: bool) -> Result<()> {
         )));
     }
     for entry in &entries {
-        trust::set(setup, entry, trusted)?;
+        trust::set(&places.home, entry, trusted)?;
         let (name, written) = (&entry.config.name, terminal::pretty_json(&entry.config.terms()));
         print(match trusted {
             true => format!("Trusted `{name}`, for as long as its entry is this:\n{written}"),
@@ -181,18 +186,17 @@ fn set_trust(setup: &Setup, name: Option<&str>, trusted: bool) -> Result<()> {
 }
 
 impl Which {
-    fn find(&self, setup: &Setup) -> Result<Option<Entry>> {
-        let mut entries = read_all(setup)?;
-        entries
-            .retain(|it| it.config.name == self.name && self.scope.is_none_or(|s| s == it.scope));
-        Ok(crate::layer1_config::winners(entries).pop())
+    fn find(&self, places: &Places) -> Result<Option<Entry>> {
+        let mut entries = self.scope.map_or_else(|| read_all(places), |it| read(places, it))?;
+        entries.retain(|entry| entry.config.name == self.name);
+        Ok(winners(entries).pop())
     }
 
-    fn entry(&self, setup: &Setup) -> Result<Entry> {
+    fn entry(&self, places: &Places) -> Result<Entry> {
         let place = self.scope.map(|it| format!(" in the {} scope", it.name())).unwrap_or_default();
         let missing =
             || usage(anyhow!("there is no server `{}`{place}; see `mcp list`", self.name));
-        self.find(setup)?.ok_or_else(missing)
+        self.find(places)?.ok_or_else(missing)
     }
 }
 

@@ -4,14 +4,19 @@ use anyhow::{Context, Result, bail, ensure};
 use rmcp::model::{JsonObject, Prompt};
 use terminal::{Interrupted, Turn, note, print};
 
+use super::permit::{GET_PROMPT, Rules};
 use super::{Browse, table};
 use crate::{Host, Reloaded, Server};
 
-const COMMANDS: &str = "/mcp, /reload, /login SERVER, /resources, /read SERVER URI, /prompts, \
+const COMMANDS: &str = "/mcp, /reload [SERVER], /login SERVER, /resources, /read SERVER URI, /prompts, \
     /SERVER:PROMPT, /clear and /exit";
 
-/// What to send the model for a line of chat, if anything.
+/// What to send the model for a line of chat, if anything. No rules apply.
 pub async fn to_prompt(host: &Host, line: String) -> Result<Option<String>> {
+    act_on(host, &Rules::default(), line).await
+}
+
+pub(super) async fn act_on(host: &Host, rules: &Rules, line: String) -> Result<Option<String>> {
     let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
     // "/etc/hosts looks wrong" is for the model.
     let is_command = |word: &&str| !word.split(':').next().unwrap_or_default().contains(['/', '.']);
@@ -22,29 +27,44 @@ pub async fn to_prompt(host: &Host, line: String) -> Result<Option<String>> {
         return Ok(Some(line));
     };
     let turn = Turn::begin(); // So that Ctrl-C stops the command, and not the chat.
-    turn.stop().run_until_cancelled(run(host, command, rest.trim())).await.ok_or(Interrupted)?
+    turn.stop()
+        .run_until_cancelled(run(host, rules, command, rest.trim()))
+        .await
+        .ok_or(Interrupted)?
 }
 
-async fn run(host: &Host, command: &str, rest: &str) -> Result<Option<String>> {
+async fn run(host: &Host, rules: &Rules, command: &str, rest: &str) -> Result<Option<String>> {
     match command {
         "help" => note(format!("The commands are {COMMANDS}.")),
         "mcp" => print(table(&host.servers())),
-        "reload" => note(summary(&host.reload().await?)),
+        "reload" => reload(host, rest).await?,
         "login" => {
             host.server(rest)?.log_in().await?;
             note(format!("Logged in to `{rest}`."));
         }
-        "resources" => Browse::Resources { json: false }.run(host).await?,
-        "prompts" => Browse::Prompts { json: false }.run(host).await?,
+        "resources" => Browse::Resources { json: false }.run(host, rules).await?,
+        "prompts" => Browse::Prompts { json: false }.run(host, rules).await?,
         "read" => {
             let (server, uri) = rest.split_once(' ').context("write it as /read SERVER URI")?;
             Browse::Read { server: server.into(), uri: uri.trim().into(), json: false }
-                .run(host)
+                .run(host, rules)
                 .await?;
         }
-        _ => return prompt(host, command, rest).await.map(Some),
+        _ => return prompt(host, rules, command, rest).await.map(Some),
     }
     Ok(None)
+}
+
+/// The host cannot see that a server's code has changed, so the user names it.
+async fn reload(host: &Host, name: &str) -> Result<()> {
+    let reloaded = host.reload().await?;
+    note(summary(&reloaded));
+    let is_fresh = reloaded.added.iter().chain(&reloaded.changed).any(|it| it == name);
+    if !name.is_empty() && !is_fresh {
+        host.server(name)?.restart().await?;
+        note(format!("Restarted `{name}`. What it held in memory is lost."));
+    }
+    Ok(())
 }
 
 fn summary(Reloaded { added, changed, removed }: &Reloaded) -> String {
@@ -56,9 +76,10 @@ fn summary(Reloaded { added, changed, removed }: &Reloaded) -> String {
 }
 
 /// `/tea:review fn main() {} focus=style`
-async fn prompt(host: &Host, command: &str, typed: &str) -> Result<String> {
+async fn prompt(host: &Host, rules: &Rules, command: &str, typed: &str) -> Result<String> {
     for server in host.servers() {
         let Some(name) = command.strip_prefix(&format!("{}:", server.name())) else { continue };
+        rules.permit(&server, GET_PROMPT, serde_json::json!({"name": name})).await?;
         let prompts = server.prompts().await?;
         let prompt = prompts.iter().find(|prompt| prompt.name == name);
         let prompt =

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use futures_util::future::join_all;
+use s19_mcp::{offered, prefixed};
 use serde::Serialize;
+use serde_json::json;
 use terminal::print;
 
+use super::permit::{LIST_PROMPTS, LIST_RESOURCES, Rules};
 use crate::{Host, Server, State};
 
 #[derive(Serialize)]
@@ -53,11 +56,17 @@ pub(super) async fn list(host: &Host, json: bool) -> Result<()> {
     Ok(())
 }
 
-/// A disabled server has no tools, so "no such tool" alone would hide the cause.
-pub(super) fn warn_if_switched_off(host: &Host, tool: &str) {
-    for server in host.servers().iter().filter(|server| server.entry().config.disabled) {
-        if tool.starts_with(&format!("mcp__{}__", server.name())) {
+/// What is switched off is not in the pool, so "no such tool" alone would hide the cause.
+pub(super) async fn warn_if_switched_off(host: &Host, called: &str) {
+    for server in host.servers() {
+        let (name, config) = (server.name(), &server.entry().config);
+        if config.disabled && called.starts_with(&prefixed(&[(name, "")])[0]) {
             terminal::warn(format!("{}; see `mcp enable`", server.complaint(&server.state())));
+        }
+        for tool in server.tools().await.iter().filter(|tool| !config.offers(&tool.name)) {
+            if called == prefixed(&[(name, &tool.name)])[0] {
+                terminal::warn(format!("the entry of `{name}` switches `{}` off", tool.name));
+            }
         }
     }
 }
@@ -81,13 +90,12 @@ fn lay_out(rows: &[Row]) -> String {
     lines.join("\n")
 }
 
-pub(super) async fn probe(server: &Server) -> Result<()> {
+pub(super) async fn probe(server: &Arc<Server>, rules: &Rules) -> Result<()> {
     let state = server.start().await;
-    ensure!(state.is_connected(), server.complaint(&state));
+    server.must_be_connected(&state)?;
     print(lay_out(&[Row::new(server, &state)]));
 
-    let hello = server.request(|client| async move { Ok(client.service().peer_info()) }).await?;
-    if let Some(hello) = hello {
+    if let Some(hello) = server.link.now().client.and_then(|it| it.service().peer_info()) {
         let program = hello.server_info.as_ref().map(|it| format!("{} {}, ", it.name, it.version));
         print(format!("\n{}MCP {}", program.unwrap_or_default(), hello.protocol_version));
     }
@@ -95,13 +103,21 @@ pub(super) async fn probe(server: &Server) -> Result<()> {
         print(format!("\n{title}: {}", lines.len()));
         lines.iter().for_each(|line| print(format!("  {line}")));
     };
-    let tools = s02_tools::commands::table(&server.tools().await);
-    section("Tools", tools.lines().map(String::from).collect());
-    section("Resources", server.resources().await?.lines());
-    let prompts = server.prompts().await?;
-    section(
-        "Prompts",
-        prompts.iter().map(|prompt| super::slash::usage_of(server, prompt)).collect(),
-    );
+    let tools = offered(&server.entry().config, server.clone()).tools().await;
+    section("Tools", s02_tools::commands::table(&tools).lines().map(String::from).collect());
+    match rules.permit(server, LIST_RESOURCES, json!({})).await {
+        Ok(()) => section("Resources", server.resources().await?.lines()),
+        Err(why) => print(format!("\nResources: {why}")),
+    }
+    match rules.permit(server, LIST_PROMPTS, json!({})).await {
+        Ok(()) => {
+            let prompts = server.prompts().await?;
+            section(
+                "Prompts",
+                prompts.iter().map(|it| super::slash::usage_of(server, it)).collect(),
+            );
+        }
+        Err(why) => print(format!("\nPrompts: {why}")),
+    }
     Ok(())
 }

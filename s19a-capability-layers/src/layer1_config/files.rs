@@ -1,92 +1,84 @@
 //! Where each scope's entries are written down. Reading them starts nothing.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use config::{Consent, Document, ServerEntry};
-use s19_mcp::{Plugin, load_config};
-use serde::Deserialize;
-use sha2::{Digest, Sha256};
+use config::{Consent, Document, ServerEntry, Variables};
+use s19_mcp::{Plugin, named_servers};
 
 use super::{Entry, Scope};
-use crate::{Setup, layer5_auth::Settings};
 
-/// The format of the two files that are kept in the user's folder.
-pub(super) const VERSION: u64 = 1;
+/// Where to look for entries.
+pub(crate) struct Places {
+    pub(crate) project: PathBuf,
+    pub(crate) home: PathBuf,
+    pub(crate) mcp_configs: Vec<PathBuf>,
+    pub(crate) plugin_dirs: Vec<PathBuf>,
+    pub(crate) variables: Variables,
+}
 
 /// The one file of a scope that has just one.
-pub(crate) fn own_file(setup: &Setup, scope: Scope) -> Option<PathBuf> {
-    let project = setup.workspace.root();
+pub(crate) fn own_file(places: &Places, scope: Scope) -> Option<PathBuf> {
+    let Places { project, home, .. } = places;
     match scope {
         // Outside the project, so that it can hold a key and never be committed.
-        Scope::Local => Some(setup.home.join("projects").join(label(project)).join("mcp.json")),
+        Scope::Local => Some(hosting::project_folder(home, project).join("mcp.json")),
         Scope::Project => Some(project.join(".mcp.json")),
-        Scope::User => Some(setup.home.join("mcp.json")),
+        Scope::User => Some(home.join("mcp.json")),
         Scope::CommandLine | Scope::Plugin => None,
     }
 }
 
-/// Every entry in every scope, those that will lose included, in the order of `Scope`.
-pub(crate) fn read_all(setup: &Setup) -> Result<Vec<Entry>> {
-    let (project, variables) = (setup.workspace.root(), setup.variables());
-    let consent = Consent::open(&setup.home)?;
+/// Every entry in every scope, those that will lose included.
+pub(crate) fn read_all(places: &Places) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    let mut add = |scope, found: bool, configs: Vec<ServerEntry>| {
-        for config in configs {
-            config.secrets.iter().for_each(|secret| terminal::keep_secret(secret));
-            let trusted = !found || consent.has(&config.file, &config.name, &config.terms());
-            let oauth = Settings::of(&config, &variables).map_err(|why| why.to_string());
-            entries.push(Entry { config, scope, trusted, found, oauth });
-        }
-    };
-
-    for file in &setup.mcp_configs {
-        add(Scope::CommandLine, false, not_empty(file, load_config(file, &variables)?));
-    }
-    for scope in [Scope::Local, Scope::Project, Scope::User] {
-        let Some(file) = own_file(setup, scope) else { continue };
-        let Some(document) = Document::read_if_present(&file)? else { continue };
-        if scope == Scope::Project {
-            add(scope, true, document.servers(&variables.in_plugin(project))?);
-        } else {
-            check_version(&document)?;
-            add(scope, false, document.servers(&variables)?);
-        }
-    }
-    for folder in &setup.plugin_dirs {
-        let plugin = Plugin::load(folder, &variables).map_err(terminal::usage)?;
-        add(Scope::Plugin, false, not_empty(folder, plugin.servers));
-    }
-    if project.join(".claude-plugin").join("plugin.json").exists() {
-        let mut servers = Plugin::load(project, &variables).map_err(terminal::usage)?.servers;
-        servers.retain(|server| server.file != project.join(".mcp.json"));
-        add(Scope::Plugin, true, servers);
+    for scope in Scope::ALL {
+        entries.extend(read(places, scope)?);
     }
     Ok(entries)
 }
 
-pub(super) fn check_version(document: &Document) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: Option<u64>,
+/// The entries of one scope. No other scope's file is opened, so none can be in the way.
+pub(crate) fn read(places: &Places, scope: Scope) -> Result<Vec<Entry>> {
+    let Places { mcp_configs, plugin_dirs, variables, .. } = places;
+    // Those that the user wrote or named, and those that were merely found in the project.
+    let (named, found) = match scope {
+        Scope::CommandLine => (named_servers(mcp_configs, &[], variables)?, Vec::new()),
+        Scope::Local | Scope::User => (in_own_file(places, scope)?, Vec::new()),
+        Scope::Project => (Vec::new(), in_own_file(places, scope)?),
+        Scope::Plugin => (named_servers(&[], plugin_dirs, variables)?, in_manifest(places)?),
+    };
+
+    let mut entries = Vec::new();
+    for config in named {
+        entries.push(Entry { config, scope, trusted: true, found: false });
     }
-    if let Some(found) = document.get::<Versioned>()?.version.filter(|found| *found > VERSION) {
-        let why = format!("format {found} is newer than this program knows; update the program");
-        return Err(document.error(&["version"], why).into());
+    for config in found {
+        let trusted = Consent::open(&places.home)?.has(&config.file, &config.name, &config.terms());
+        entries.push(Entry { config, scope, trusted, found: true });
     }
-    Ok(())
+    let secrets = entries.iter().flat_map(|entry| &entry.config.secrets);
+    secrets.for_each(|secret| terminal::keep_secret(secret));
+    Ok(entries)
 }
 
-fn not_empty(path: &Path, servers: Vec<ServerEntry>) -> Vec<ServerEntry> {
-    if servers.is_empty() {
-        terminal::warn(format!("{} has no servers; they go under \"mcpServers\"", path.display()));
+fn in_own_file(places: &Places, scope: Scope) -> Result<Vec<ServerEntry>> {
+    let Some(file) = own_file(places, scope) else { return Ok(Vec::new()) };
+    let Some(document) = Document::read_if_present(&file)? else { return Ok(Vec::new()) };
+    if scope == Scope::Project {
+        return Ok(document.servers(&places.variables.clone().in_plugin(&places.project))?);
     }
-    servers
+    hosting::check_version(&document)?;
+    Ok(document.servers(&places.variables)?)
 }
 
-/// The folder's name, for people, and a hash of its path, since names repeat.
-fn label(project: &Path) -> String {
-    let hash = Sha256::digest(project.as_os_str().as_encoded_bytes());
-    let hash: String = hash[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("{}-{hash}", disk::head(&project.file_name().unwrap_or_default().to_string_lossy(), 64))
+/// The project may itself be a plugin. Its `.mcp.json` is in the project scope all the same.
+fn in_manifest(Places { project, variables, .. }: &Places) -> Result<Vec<ServerEntry>> {
+    if !project.join(".claude-plugin").join("plugin.json").exists() {
+        return Ok(Vec::new());
+    }
+    s19_mcp::say_what_is_left_out(project);
+    let mut servers = Plugin::load(project, variables).map_err(terminal::usage)?.servers;
+    servers.retain(|server| server.file != project.join(".mcp.json"));
+    Ok(servers)
 }

@@ -6,17 +6,13 @@
 //! - This file: the scopes, and which entry wins.
 //! - `files.rs`: where each scope's entries are written down.
 //! - `trust.rs`: a project's entries run only with consent.
-//! - `edit.rs`: changing an entry.
 
-pub(crate) mod edit;
 mod files;
 pub(crate) mod trust;
 
-use anyhow::Result;
 use config::{Launch, ServerEntry};
 
-pub(crate) use self::files::{own_file, read_all};
-use crate::{Setup, layer5_auth};
+pub(crate) use self::files::{Places, own_file, read, read_all};
 
 /// Who wrote an entry down. The nearer to this run, the earlier here, and the earlier wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -48,14 +44,6 @@ pub struct Entry {
     pub trusted: bool,
     /// Whether it was found in the workspace, where anyone may have put it.
     pub(crate) found: bool,
-    pub(crate) oauth: Result<layer5_auth::Settings, String>,
-}
-
-/// Every entry in every scope. `known` are those that are in use already.
-pub(crate) async fn load(setup: &Setup, known: &[&Entry]) -> Result<Vec<Entry>> {
-    let mut entries = read_all(setup)?;
-    trust::ask_where_it_matters(setup, &mut entries, known).await?;
-    Ok(entries)
 }
 
 /// One entry for each name, in the order of their scopes.
@@ -69,6 +57,9 @@ pub(crate) fn winners(mut entries: Vec<Entry>) -> Vec<Entry> {
 }
 
 impl Scope {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::CommandLine, Self::Local, Self::Project, Self::User, Self::Plugin];
+
     /// What `mcp list` calls it.
     pub fn name(self) -> &'static str {
         match self {

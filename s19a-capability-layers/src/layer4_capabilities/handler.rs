@@ -1,34 +1,23 @@
 //! The other direction: what a server sends us unasked, while one of our requests is under way.
 
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
-
+use hosting::{Activity, Cause};
 use rmcp::model::{
     ClientConfig, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability,
     Implementation, ProgressNotificationParam,
 };
 use rmcp::service::{NotificationContext, RequestContext};
-use rmcp::{ClientHandler, ErrorData, RoleClient, ServiceError};
+use rmcp::{ClientHandler, ErrorData, RoleClient};
+use web_client::Trouble;
 
-use super::elicitation;
-use crate::{Setup, layer3_state::Busy};
-
-/// The most progress lines that are shown for one server in a second.
-const PROGRESS_LIMIT: usize = 5;
-
-/// The old era's error for "the user has to visit a page first".
-const PAGE_REQUIRED: i32 = -32042;
+use super::{SharedUser, elicitation};
 
 /// Answers one server.
 #[derive(Clone)]
 pub(crate) struct Handler {
-    server: String,
-    setup: Arc<Setup>,
-    /// Our requests to the server.
-    pub(crate) calls: Busy,
-    /// Its questions to the user.
-    pub(crate) questions: Busy,
-    progress_shown: Arc<Mutex<Vec<Instant>>>,
+    pub(crate) server: String,
+    pub(crate) user: SharedUser,
+    /// Told of questions and of progress, so that a request is not taken to be stuck.
+    pub(crate) activity: Activity,
 }
 
 impl ClientHandler for Handler {
@@ -51,7 +40,7 @@ impl ClientHandler for Handler {
         // A question that outlived its call would take the next line that the user types.
         Ok(tokio::select! {
             biased;
-            () = self.calls.over() => ElicitResult::new(ElicitationAction::Cancel),
+            () = self.activity.requests_over() => ElicitResult::new(ElicitationAction::Cancel),
             () = context.ct.cancelled() => ElicitResult::new(ElicitationAction::Cancel),
             answer = self.ask(question) => answer,
         })
@@ -62,46 +51,34 @@ impl ClientHandler for Handler {
         step: ProgressNotificationParam,
         _: NotificationContext<RoleClient>,
     ) {
-        let Ok(mut shown) = self.progress_shown.lock() else { return };
-        shown.retain(|when| when.elapsed() < Duration::from_secs(1));
-        if self.calls.is_under_way() && shown.len() < PROGRESS_LIMIT {
-            shown.push(Instant::now());
-            let total = step.total.map(|total| format!(" of {total}")).unwrap_or_default();
-            let message = disk::head(step.message.as_deref().unwrap_or("progress"), 200);
-            terminal::note(format!(
-                "server `{}`: {message}, {}{total}",
-                self.server, step.progress
-            ));
-        }
+        self.activity.progress(&self.server, &step);
     }
 }
 
 impl Handler {
-    pub(crate) fn new(server: &str, setup: Arc<Setup>) -> Self {
-        let (calls, questions, progress_shown) = Default::default();
-        Self { server: server.into(), setup, calls, questions, progress_shown }
-    }
-
     async fn ask(&self, question: ElicitRequestParams) -> ElicitResult {
-        let _question = self.questions.begin();
-        let _turn = self.setup.turn_to_ask.lock().await;
-        let answer = elicitation::answer(&self.server, question, &*self.setup.user).await;
+        let _question = self.activity.question();
+        let user = self.user.lock().await;
+        let answer = elicitation::answer(&self.server, question, &**user).await;
         if answer.action == ElicitationAction::Decline {
             terminal::note(format!("server `{}` had a question, which was declined", self.server));
         }
         answer
     }
 
-    /// If `error` holds pages for the user to visit, offers them, and says how that went.
-    pub(crate) async fn open_pages_first(&self, error: &ServiceError) -> Option<String> {
-        let ServiceError::McpError(error) = error else { return None };
-        let data = error.data.as_ref().filter(|_| error.code.0 == PAGE_REQUIRED)?;
-        let needs = format!("server `{}` needs the user to visit a page first", self.server);
-        for page in serde_json::from_value::<Vec<_>>(data["elicitations"].clone()).ok()? {
+    /// In the old era, a request may also fail with pages for the user to visit. This offers them.
+    pub(crate) async fn offer_pages(&self, cause: Cause) -> Trouble {
+        const NEEDS: &str = "it needs the user to visit a page first";
+        if cause.pages.is_empty() {
+            return cause.trouble;
+        }
+        for page in cause.pages {
             if self.ask(page).await.action != ElicitationAction::Accept {
-                return Some(format!("{needs}, and the user declined"));
+                return Trouble::Other(format!("{NEEDS}, and the user declined"));
             }
         }
-        Some(format!("{needs}. It is open now; try again when the user has finished there"))
+        Trouble::Other(format!(
+            "{NEEDS}. It is open now; try again when the user has finished there"
+        ))
     }
 }

@@ -9,22 +9,21 @@
 //! | A prompt is sent | the user | `prompts.rs` |
 //! | A question is asked | the server | `handler.rs`, then `elicitation.rs` |
 //!
-//! `user.rs` is who answers. The hard edges are `field.rs` and `pages.rs`.
+//! `user.rs` is who answers.
 
 mod elicitation;
-mod field;
 mod handler;
-mod pages;
-mod prompts;
-mod resources;
+pub(crate) mod prompts;
+pub(crate) mod resources;
 mod user;
 
 use rmcp::model::ServerCapabilities;
 
-pub(crate) use self::{handler::Handler, resources::resource_tools};
+pub(crate) use self::{handler::Handler, user::SharedUser};
 pub use self::{resources::Resources, user::User};
-use crate::layer3_state::Connection;
-pub(crate) use user::Keyboard;
+
+/// s19's client, with this layer's answers to what a server may ask.
+pub(crate) type Connection = crate::layer2_transport::Connection<Handler>;
 
 /// What the server said that it offers. To ask for anything else is an error.
 fn offers(client: &Connection) -> ServerCapabilities {

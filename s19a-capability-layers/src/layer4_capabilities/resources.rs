@@ -3,21 +3,20 @@
 //! No vendor's API has a word for a resource. A model can only call tools, so it gets two for
 //! each server that has any. They pass the gate like every other tool of that server.
 
-use anyhow::{Context, Result};
+use hosting::{Cause, every_page};
 use models::{Output, ToolSpec};
 use rmcp::model::{
     CallToolResult, ContentBlock, JsonObject, ReadResourceRequestParams, Resource,
     ResourceContents, ResourceTemplate,
 };
-use s19_mcp::to_output;
+use s19_mcp::{Client, to_output};
 use serde_json::json;
 
-use super::{offers, pages};
-use crate::{Server, layer3_state::Connection};
+use super::{Connection, offers};
 
 // They are named after the requests that they make, so they do not clash with a server's own.
-const LIST: &str = "resources/list";
-const READ: &str = "resources/read";
+pub(crate) const LIST: &str = "resources/list";
+pub(crate) const READ: &str = "resources/read";
 
 /// What a server has to read.
 #[derive(Debug, Default, serde::Serialize)]
@@ -27,53 +26,6 @@ pub struct Resources {
     pub resources: Vec<Resource>,
     /// Patterns for those that it cannot.
     pub templates: Vec<ResourceTemplate>,
-}
-
-impl Server {
-    /// Its resources and templates. None, if it does not offer them.
-    pub async fn resources(&self) -> Result<Resources> {
-        let listed = self.request(|client| async move {
-            if offers(&client).resources.is_none() {
-                return Ok(Resources::default());
-            }
-            let (name, server) = (self.name(), client.service());
-            let ask = |page| server.list_resources(page);
-            let resources = pages::all(name, ask, |it| (it.resources, it.next_cursor)).await?;
-            let ask = |page| server.list_resource_templates(page);
-            let templates =
-                pages::all(name, ask, |it| (it.resource_templates, it.next_cursor)).await?;
-            Ok(Resources { resources, templates })
-        });
-        Ok(listed.await?)
-    }
-
-    /// Reads one. A URI means something only to its server: the host never fetches it.
-    pub async fn read(&self, uri: &str) -> Result<Vec<ResourceContents>> {
-        let read = self.request(|client| async move {
-            client.service().read_resource(ReadResourceRequestParams::new(uri)).await
-        });
-        Ok(read.await?.contents)
-    }
-
-    /// Runs `tool`, if it is one of the two.
-    pub(crate) async fn run_resource_tool(
-        &self,
-        tool: &str,
-        arguments: &JsonObject,
-    ) -> Option<Result<Output>> {
-        match tool {
-            LIST => Some(self.resources().await.map(|all| Output::ok(all.lines().join("\n")))),
-            READ => Some(self.read_for_the_model(arguments).await),
-            _ => None,
-        }
-    }
-
-    async fn read_for_the_model(&self, arguments: &JsonObject) -> Result<Output> {
-        let uri =
-            arguments.get("uri").and_then(|uri| uri.as_str()).context("give `uri`, a string")?;
-        let blocks = self.read(uri).await?.into_iter().map(ContentBlock::resource).collect();
-        Ok(to_output(CallToolResult::success(blocks)))
-    }
 }
 
 impl Resources {
@@ -89,23 +41,48 @@ impl Resources {
     }
 }
 
-/// The two tools, if this server has resources.
-pub(crate) fn resource_tools(client: &Connection) -> Vec<ToolSpec> {
+pub(crate) async fn list(client: &Connection) -> Result<Resources, Cause> {
     if offers(client).resources.is_none() {
-        return Vec::new();
+        return Ok(Resources::default());
     }
+    let what = format!("the resource list of `{}`", client.name());
+    let ask = |page| client.service().list_resources(page);
+    let resources = every_page(&what, ask, |page| (page.resources, page.next_cursor)).await?;
+    let ask = |page| client.service().list_resource_templates(page);
+    let templates = every_page(&what, ask, |it| (it.resource_templates, it.next_cursor)).await?;
+    Ok(Resources { resources, templates })
+}
+
+pub(crate) async fn read(client: &Connection, uri: &str) -> Result<Vec<ResourceContents>, Cause> {
+    Ok(client.service().read_resource(ReadResourceRequestParams::new(uri)).await?.contents)
+}
+
+/// The model's two tools.
+pub(crate) fn tools() -> Vec<ToolSpec> {
     let tool = |name: &str, description: &str, input_schema| ToolSpec {
         name: name.into(),
         description: description.into(),
         input_schema,
     };
     let uri = json!({"uri": {"type": "string", "description": "With any {blanks} filled in"}});
+    let takes_uri = json!({"type": "object", "properties": uri, "required": ["uri"]});
     vec![
         tool(LIST, "List the URIs of what this server has to read.", json!({"type": "object"})),
-        tool(
-            READ,
-            "Read one of this server's resources.",
-            json!({"type": "object", "properties": uri, "required": ["uri"]}),
-        ),
+        tool(READ, "Read one of this server's resources.", takes_uri),
     ]
+}
+
+pub(crate) async fn list_for_the_model(client: &Connection) -> Result<Output, Cause> {
+    Ok(Output::ok(list(client).await?.lines().join("\n")))
+}
+
+pub(crate) async fn read_for_the_model(
+    client: &Connection,
+    arguments: &JsonObject,
+) -> Result<Output, Cause> {
+    let Some(uri) = arguments.get("uri").and_then(|uri| uri.as_str()) else {
+        return Ok(Output::error("give `uri`, a string"));
+    };
+    let blocks = read(client, uri).await?.into_iter().map(ContentBlock::resource).collect();
+    Ok(to_output(CallToolResult::success(blocks)))
 }

@@ -1,6 +1,6 @@
 //! The person at the keyboard, if there is one. Forms and logins both need them.
 
-use std::{io::Write, process::Stdio};
+use std::sync::Arc;
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -19,42 +19,5 @@ pub trait User: Send + Sync {
     async fn open(&self, page: &Url) -> Result<()>;
 }
 
-/// The real one. Piped input answers nothing, so a script cannot agree by accident.
-pub(crate) struct Keyboard;
-
-#[async_trait]
-impl User for Keyboard {
-    async fn agrees(&self, question: &str, details: &str) -> bool {
-        terminal::choose(question, details, &[('y', "yes"), ('n', "no")]).await == Some('y')
-    }
-
-    async fn types(&self, prompt: &str) -> Option<String> {
-        terminal::read_line(&format!("{prompt}:")).await
-    }
-
-    async fn open(&self, page: &Url) -> Result<()> {
-        terminal::note("Open this page, if your browser does not:");
-        // A note would be wrapped, and could then not be copied. A `Url` holds no escape codes.
-        let _ = writeln!(std::io::stderr(), "{page}");
-        let mut browser = match std::env::var_os("BROWSER").filter(|name| !name.is_empty()) {
-            Some(name) => tokio::process::Command::new(name),
-            None if terminal::can_ask() => system_browser(),
-            None => return Ok(()),
-        };
-        // A server wrote this URL, so it goes as one argument and through no shell.
-        browser.arg(page.as_str()).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        let _ = browser.spawn();
-        Ok(())
-    }
-}
-
-fn system_browser() -> tokio::process::Command {
-    let (program, arguments): (_, &[&str]) = match std::env::consts::OS {
-        "windows" => ("rundll32", &["url.dll,FileProtocolHandler"]),
-        "macos" => ("open", &[]),
-        _ => ("xdg-open", &[]),
-    };
-    let mut command = tokio::process::Command::new(program);
-    command.args(arguments);
-    command
-}
+/// There are many servers and one user, so their questions take turns.
+pub(crate) type SharedUser = Arc<tokio::sync::Mutex<Arc<dyn User>>>;

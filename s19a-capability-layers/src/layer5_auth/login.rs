@@ -6,15 +6,15 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
+use hosting::{Callback, Login, ensure_private};
 use reqwest::Url;
 use rmcp::transport::{
     AuthorizationManager, CredentialStore, InMemoryCredentialStore,
     auth::{AuthorizationMetadata, OAuthClientConfig},
 };
-use web_client::is_loopback;
 
-use super::{Account, callback::Callback, tokens::Login};
-use crate::User;
+use super::Account;
+use crate::layer4_capabilities::User;
 
 impl Account {
     /// Logs in. `challenge` is the `WWW-Authenticate` header of the refusal, if there was one.
@@ -32,14 +32,18 @@ impl Account {
 
         // 2. Ask for what the server wants now, without giving up what it wanted before.
         let mut scopes = BTreeSet::from_iter(oauth.select_initial_scopes(&[]).await);
-        scopes.extend(self.settings.scopes.iter().cloned());
         if let Some(old) = old.filter(|old| old.is_from(&issuer)) {
             scopes.extend(old.credentials.granted_scopes.into_iter().chain(old.wanted_scopes));
+        }
+        if !self.settings.scopes.is_empty() {
+            scopes = self.settings.scopes.iter().cloned().collect(); // The user has the last word.
         }
         let scopes: Vec<&str> = scopes.iter().map(String::as_str).collect();
 
         // 3. Tell the issuer who we are, and where to send the browser afterwards.
         let callback = Callback::listen(self.settings.callback_port).await?;
+        let (host, path) = (&self.settings.callback_host, &self.settings.callback_path);
+        let callback = callback.named(host, path).await?;
         let client = self.introduce(&mut oauth, &issuer, callback.url.as_str(), &scopes).await?;
         oauth.configure_client(client.clone())?;
 
@@ -91,17 +95,4 @@ impl Account {
             )
         }
     }
-}
-
-/// A token is a password for as long as it lasts, so it never crosses a network in the clear.
-fn ensure_private(url: &str) -> Result<()> {
-    let url: Url = url.parse()?;
-    let private = url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url));
-    ensure!(
-        private,
-        "a login needs https, not {}://{}",
-        url.scheme(),
-        url.host_str().unwrap_or("")
-    );
-    Ok(())
 }

@@ -3,94 +3,62 @@
 //! `rmcp` does the OAuth: discovery, registration, PKCE and refresh. The host brings what only a
 //! host has: a person, a way back from the browser, and a disk.
 //!
+//! - This file: an `Account`, and how its stored login signs each request.
 //! - `login.rs`: one login, in five steps.
 //! - `step_up.rs`: when to log in, and when to do it again for more.
-//! - `callback.rs`: the browser's way back.
-//! - `tokens.rs`: where tokens are kept.
-//! - `settings.rs`: the `oauth` key of an entry.
 
-mod callback;
 mod login;
-mod settings;
-mod step_up;
-mod tokens;
+pub(crate) mod step_up;
+
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use config::Launch;
+use config::{Launch, OAuth, ServerEntry};
+use hosting::{Tokens, first_scope_beyond, resume_login};
 use reqwest::Url;
-use rmcp::transport::{AuthorizationManager, WWWAuthenticateParams, auth::OAuthClientConfig};
-
-pub(crate) use self::settings::Settings;
-use self::tokens::Tokens;
-use crate::{Entry, Setup};
+use rmcp::transport::AuthorizationManager;
 
 /// The user's standing with one remote server.
 pub(crate) struct Account {
+    name: String,
     url: Url,
-    settings: Settings,
-    tokens: Tokens,
+    settings: OAuth,
+    pub(crate) tokens: Tokens,
     /// The config has an `Authorization` header of its own, and a request can carry only one.
     has_key: bool,
 }
 
 impl Account {
-    pub(crate) fn of(entry: &Entry, setup: &Setup) -> Result<Self> {
-        let remote = match entry.config.launch.as_ref().map_err(|why| anyhow!("{why}"))? {
+    pub(crate) fn of(entry: &ServerEntry, home: &Path) -> Result<Self> {
+        let remote = match entry.launch.as_ref().map_err(|why| anyhow!("{why}"))? {
             Launch::Http(remote) | Launch::Sse(remote) => remote,
             Launch::Stdio(_) => bail!("it is a child process, which takes its keys from `env`"),
         };
         let url = remote.url.parse().context("its `url` is not a URL")?;
-        let settings = entry.oauth.clone().map_err(|why| anyhow!(why))?;
-        let has_key = remote.headers.keys().any(|name| name.eq_ignore_ascii_case("authorization"));
-        Ok(Self { tokens: Tokens::new(&setup.home, &url), url, settings, has_key })
+        Ok(Self {
+            name: entry.name.clone(),
+            tokens: Tokens::new(home, &url),
+            url,
+            settings: entry.oauth().map_err(|why| anyhow!("{why}"))?.clone(),
+            has_key: remote.headers.keys().any(|name| name.eq_ignore_ascii_case("authorization")),
+        })
     }
 
-    /// What signs each request, if the user has logged in, and refreshes the token
-    /// when it runs out.
+    /// What signs each request, if the user has logged in, and refreshes a token that runs out.
     pub(crate) async fn signer(&self) -> Result<AuthorizationManager> {
         let mut oauth = self.oauth().await?;
-        // A broken token file must not cost us the servers that need no login.
-        let login = self.tokens.get().inspect_err(|error| terminal::warn(format!("{error:#}")));
-        if let Some(login) = login.ok().flatten().filter(|_| !self.has_key) {
-            // A server may have moved to another issuer, which must never see the old one's tokens.
-            let found = oauth.resolve_metadata_from_challenge(login.challenge.as_deref()).await;
-            let issuer = found.context("cannot find the issuer of its tokens")?.metadata;
-            if login.is_from(&issuer) {
-                let mut client =
-                    OAuthClientConfig::new(login.credentials.client_id, self.url.as_str());
-                client.client_secret = login.client_secret;
-                oauth.set_metadata(issuer);
-                oauth.configure_client(client)?;
-                oauth.set_credential_store(self.tokens.clone());
-            }
+        if self.has_key {
+            return Ok(oauth);
+        }
+        let granted = resume_login(&mut oauth, &self.tokens, &self.url).await?.join(" ");
+        if let Some(scope) = first_scope_beyond(&self.settings.scopes, &granted) {
+            terminal::warn(format!(
+                "the login to `{0}` has the scope \"{scope}\", which is not in `oauth.scopes`; \
+                 run `mcp login {0}` to ask for less",
+                self.name
+            ));
         }
         Ok(oauth)
-    }
-
-    /// Notes the scopes that a 403 asked for, so that the next login gets them. Returns them.
-    fn want(&self, challenge: &str) -> Result<Option<String>> {
-        let Some(scopes) = WWWAuthenticateParams::parse(challenge, &self.url).scope else {
-            return Ok(None);
-        };
-        self.tokens.replace(|login| {
-            let mut login = login?;
-            login.wanted_scopes.extend(scopes.split_whitespace().map(String::from));
-            Some(login)
-        })?;
-        Ok(Some(scopes))
-    }
-
-    fn is_logged_in(&self) -> bool {
-        self.tokens.get().is_ok_and(|login| login.is_some())
-    }
-
-    /// Forgets the tokens, and says whether there were any.
-    fn log_out(&self) -> Result<bool> {
-        let was_in = self.tokens.get()?.is_some();
-        if was_in {
-            self.tokens.replace(|_| None)?;
-        }
-        Ok(was_in)
     }
 
     async fn oauth(&self) -> Result<AuthorizationManager> {

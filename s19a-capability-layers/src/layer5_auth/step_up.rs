@@ -1,71 +1,62 @@
 //! When to log in. A 401 means "who are you?". A 403 with a scope means "you, but you never
 //! agreed to *this*", and the cure is another login that asks for more. That is a step-up.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use config::ServerEntry;
+use rmcp::transport::WWWAuthenticateParams;
 
 use super::Account;
-use crate::{Event, Server, State};
+use crate::layer3_state::{Event, Link, State};
+use crate::layer4_capabilities::{Handler, User};
 
 /// A server may name the scope it wants only once it has seen a token. One that is never
 /// satisfied must not keep the browser busy for ever.
 const ROUNDS: usize = 2;
 
-impl Server {
-    /// Logs in, in the user's browser, and connects.
-    pub async fn log_in(&self) -> Result<()> {
-        let challenge = match self.start().await {
-            State::NeedsAuth { challenge } => Some(challenge),
-            State::Connected { .. } => None,
-            // A stored login whose issuer has gone can fail the start. A new one may mend that.
-            State::Failed { .. } if self.account().is_ok_and(|it| it.is_logged_in()) => None,
-            state => bail!(self.complaint(&state)),
-        };
-        self.answer_challenge(challenge).await
-    }
-
-    /// Forgets this server's tokens, and says whether there were any.
-    pub fn log_out(&self) -> Result<bool> {
-        let was_in = self.account()?.log_out()?;
-        self.apply(Event::Reset);
-        Ok(was_in)
-    }
-
-    pub(crate) async fn answer_challenge(&self, mut challenge: Option<String>) -> Result<()> {
-        let (account, failed) = (self.account()?, || format!("cannot log in to `{}`", self.name()));
-        ensure!(!account.has_key, "{}: remove the `Authorization` header from its entry", failed());
-        for _ in 0..ROUNDS {
-            let login = account.log_in(challenge.take(), &*self.setup().user);
-            login.await.with_context(failed)?;
-            self.apply(Event::Reset);
-            match self.start().await {
-                State::Connected { .. } => return Ok(()),
-                State::NeedsAuth { challenge: next } => challenge = Some(next),
-                state => bail!(self.complaint(&state)),
-            }
+/// Logs in and connects afresh. Returns the state that this leads to.
+pub(crate) async fn log_in(
+    account: &Account,
+    link: &Link<Handler>,
+    user: &dyn User,
+    mut challenge: Option<String>,
+) -> Result<State> {
+    ensure!(!account.has_key, "remove the `Authorization` header from its entry");
+    for _ in 0..ROUNDS {
+        account.log_in(challenge.take(), user).await?;
+        link.apply(Event::Reset);
+        match link.settled().await.state {
+            State::NeedsAuth { challenge: next } => challenge = Some(next),
+            state => return Ok(state),
         }
-        bail!("{}: it still turns us away after {ROUNDS} logins", failed())
-    }
-
-    /// What to do about a 401.
-    pub(crate) fn how_to_log_in(&self) -> String {
-        let entry = &self.entry().config;
-        match self.account() {
-            Ok(account) if account.has_key => "it refuses the key in `headers`".into(),
-            _ if entry.written.get("headers").is_some() => {
-                format!("it wants a login; check its `headers`, or run `mcp login {}`", entry.name)
-            }
-            _ => format!("it wants a login; run `mcp login {}`", entry.name),
+        if let Some(why) = challenge.as_deref().and_then(|it| out_of_reach(account, it)) {
+            bail!(why);
         }
     }
+    bail!("it still turns us away after {ROUNDS} logins")
+}
 
-    /// What to do about a 403, if a login can help. The next one will ask for the scope.
-    pub(crate) fn how_to_step_up(&self, challenge: &str) -> Option<String> {
-        let scope = self.account().ok().filter(|it| !it.has_key)?.want(challenge).ok()??;
-        Some(format!("it wants the scope \"{scope}\" for this; run `mcp login {}`", self.name()))
+/// What to do about a 401.
+pub(crate) fn after_401(entry: &ServerEntry, account: Option<&Account>) -> String {
+    if account.is_some_and(|account| account.has_key) {
+        return "it refuses the key in `headers`".into();
     }
+    let or = if entry.written.get("headers").is_some() { "check its `headers`, or " } else { "" };
+    format!("it wants a login; {or}run `mcp login {}`", entry.name)
+}
 
-    fn account(&self) -> Result<Account> {
-        let account = Account::of(self.entry(), self.setup());
-        account.with_context(|| format!("server `{}` has no login", self.name()))
+/// What to do about a 403, or else why a login cannot help. The next one will ask for the scope.
+pub(crate) fn after_403(account: &Account, challenge: &str) -> Result<String> {
+    let scopes = WWWAuthenticateParams::parse(challenge, &account.url).scope;
+    let Some(scopes) = scopes.filter(|_| !account.has_key) else { bail!("HTTP 403 Forbidden") };
+    if let Some(why) = out_of_reach(account, challenge) {
+        bail!(why);
     }
+    account.tokens.want(&scopes)?;
+    Ok(format!("it wants the scope \"{scopes}\" for this; run `mcp login {}`", account.name))
+}
+
+fn out_of_reach(account: &Account, challenge: &str) -> Option<String> {
+    let scopes = WWWAuthenticateParams::parse(challenge, &account.url).scope?;
+    let scope = hosting::first_scope_beyond(&account.settings.scopes, &scopes)?;
+    Some(format!("it wants the scope \"{scope}\", which is not in `oauth.scopes`"))
 }

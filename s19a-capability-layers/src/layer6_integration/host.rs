@@ -4,16 +4,20 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, anyhow};
 use futures_util::future::join_all;
-use s02_tools::native_tools;
+use s02_tools::{Pool, native_tools};
 use s07_permissions::Policy;
-use s19_mcp::{Client, Router};
+use s19_mcp::{Router, offered};
 
-use crate::layer1_config::{self, own_file, winners};
-use crate::{Entry, Event, Scope, Server, Setup};
+use super::Server;
+use crate::layer1_config::{Entry, Scope, own_file, read_all, trust, winners};
+use crate::layer3_state::Event;
+use crate::layer4_capabilities::SharedUser;
+use crate::setup::Setup;
 
 /// The servers, and the router that their tools are in. Put a gate in front of that router.
 pub struct Host {
     setup: Arc<Setup>,
+    user: SharedUser,
     servers: Mutex<Vec<Arc<Server>>>,
     hidden: Mutex<Vec<Entry>>,
     router: Arc<Router>,
@@ -32,11 +36,17 @@ pub struct Reloaded {
 }
 
 impl Host {
-    /// Reads the config. Starts nothing.
+    /// A host with s02's native tools.
     pub async fn new(setup: Setup) -> Result<Self> {
-        let router = Arc::new(Router::new(native_tools(&setup.workspace), Vec::new()).await);
-        let (servers, hidden) = Default::default();
-        let host = Self { setup: Arc::new(setup), servers, hidden, router };
+        let native = native_tools(&setup.workspace);
+        Self::with_tools(setup, native).await
+    }
+
+    /// A host whose router has these native tools. Reads the config, and starts nothing.
+    pub async fn with_tools(setup: Setup, native: Pool) -> Result<Self> {
+        let router = Arc::new(Router::new(native, Vec::new()).await);
+        let (user, (servers, hidden)) = (Arc::new(setup.user.clone().into()), Default::default());
+        let host = Self { setup: Arc::new(setup), user, servers, hidden, router };
         host.read_config().await?;
         Ok(host)
     }
@@ -60,7 +70,7 @@ impl Host {
         let reloaded = self.read_config().await?;
         // The user may have mended what kept these down, so they need not sit out their pause.
         for server in self.servers().iter().filter(|server| !server.state().is_connected()) {
-            server.apply(Event::Reset);
+            server.link.apply(Event::Reset);
         }
         self.start().await;
         Ok(reloaded)
@@ -68,8 +78,11 @@ impl Host {
 
     async fn read_config(&self) -> Result<Reloaded> {
         let mut old = self.servers();
-        let known: Vec<&Entry> = old.iter().map(|server| server.entry()).collect();
-        let mut hidden = layer1_config::load(&self.setup, &known).await?;
+        let mut hidden = read_all(&self.setup.places())?;
+        if self.setup.ask_to_trust {
+            let in_use: Vec<&Entry> = old.iter().map(|server| server.entry()).collect();
+            trust::ask_where_it_matters(&mut hidden, &in_use).await?;
+        }
         let entries = winners(hidden.clone());
         hidden.retain(|entry| !entries.contains(entry));
         *self.hidden.lock().expect("never held over a panic") = hidden;
@@ -81,9 +94,10 @@ impl Host {
                 continue;
             }
             let name = entry.config.name.clone();
-            let is_new = old.iter().all(|server| server.name() != name);
-            if is_new { &mut reloaded.added } else { &mut reloaded.changed }.push(name);
-            servers.push(Server::new(entry, self.setup.clone()));
+            let before = old.iter().find(|server| server.name() == name);
+            if before.is_some() { &mut reloaded.changed } else { &mut reloaded.added }.push(name);
+            let memory = before.map(|it| it.link.memory.clone()).unwrap_or_default();
+            servers.push(Arc::new(Server::new(entry, &self.setup, self.user.clone(), memory)));
         }
         let left = old.iter().map(|server| server.name().to_owned());
         reloaded.removed = left.filter(|name| !reloaded.changed.contains(name)).collect();
@@ -94,8 +108,8 @@ impl Host {
     }
 
     async fn route(&self) {
-        let clients = self.servers().into_iter().map(|server| server as Arc<dyn Client>);
-        self.router.set_clients(clients.collect()).await;
+        let offer = |server: &Arc<Server>| offered(&server.entry().config, server.clone());
+        self.router.set_clients(self.servers().iter().map(offer).collect()).await;
     }
 
     /// The native tools and the servers' tools. It stays the same router across reloads.
@@ -107,7 +121,7 @@ impl Host {
     pub fn protect(&self, policy: Policy) -> Policy {
         let scopes = [Scope::Local, Scope::Project, Scope::User];
         let mut files = self.setup.mcp_configs.clone();
-        files.extend(scopes.into_iter().filter_map(|scope| own_file(&self.setup, scope)));
+        files.extend(scopes.into_iter().filter_map(|scope| own_file(&self.setup.places(), scope)));
         for plugin in &self.setup.plugin_dirs {
             files.extend([".mcp.json", ".claude-plugin/plugin.json"].map(|file| plugin.join(file)));
         }
@@ -138,9 +152,9 @@ impl Host {
     }
 }
 
-/// Each supervisor holds on to its server, so they have to be told.
+/// Each supervisor holds on to its link, so they have to be told.
 impl Drop for Host {
     fn drop(&mut self) {
-        self.servers().iter().for_each(|server| server.apply(Event::Stop));
+        self.servers().iter().for_each(|server| server.link.apply(Event::Stop));
     }
 }

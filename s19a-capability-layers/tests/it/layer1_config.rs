@@ -190,7 +190,69 @@ async fn a_url_without_its_scheme_is_not_saved_as_a_command() {
 
 #[tokio::test]
 async fn a_call_to_a_disabled_server_says_that_it_is_disabled() {
-    let s19a = s19a_with(json!({"it": {"command": "anything", "disabled": true}}));
-    let ran = run(&s19a, "call mcp__it__echo").await;
+    let s19a = s19a_with(json!({"my.db": {"command": "anything", "disabled": true}}));
+    let ran = run(&s19a, "call mcp__my_db__echo").await;
     assert!(ran.code == 1 && ran.stderr.contains("it is disabled; see `mcp enable`"), "{ran}");
+}
+
+#[tokio::test]
+async fn a_broken_file_is_in_the_way_of_its_own_scope_only() {
+    for (broken, scopes) in [
+        (".mcp.json", ["user", "local"]),
+        (".claude-plugin/plugin.json", ["user", "project"]),
+        ("HOME/mcp.json", ["local", "project"]),
+        ("HOME/consent.json", ["local", "user"]),
+    ] {
+        let s19a = Program::new(EXE).file(broken, "{ oops");
+        if let Some(name) = broken.strip_prefix("HOME/") {
+            fs::write(s19a.home().join(name), "{ oops").unwrap();
+        }
+        for scope in scopes {
+            for command in
+                ["add it x", r#"set it {"command":"y"}"#, "disable it", "enable it", "remove it"]
+            {
+                let ran = run(&s19a, &format!("mcp {command} --scope {scope}")).await;
+                assert_eq!(ran.code, 0, "{broken}: {ran}");
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_tool_that_the_entry_switches_off_is_neither_listed_nor_run() {
+    for (key, names) in [
+        ("disabledTools", json!(["echo", "resources/read"])),
+        ("excludeTools", json!(["echo", "resources_read"])),
+        ("includeTools", json!(["pid"])),
+    ] {
+        let mut entry = stdio("showcase");
+        entry[key] = names;
+        let s19a = s19a_with(json!({"it": entry}));
+        for line in ["tools", "mcp probe it"] {
+            let listed = run(&s19a, line).await.stdout.replace('/', "_");
+            let has = |tool| listed.contains(tool);
+            assert!(has("pid") && !has("echo") && !has("resources_read"), "{key}: {listed}");
+        }
+        for call in [r#"echo {"text":"hi"}"#, r#"resources_read {"uri":"showcase://menu"}"#] {
+            let ran = run(&s19a, &format!("call mcp__it__{call} --mode bypass")).await;
+            assert!(ran.code == 1 && ran.stderr.contains("the entry of `it` switches"), "{ran}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn enable_does_not_claim_a_server_that_a_list_keeps_off() {
+    let text = json!({"mcpServers": {"it": {"command": "x"}}, "mcp": {"excluded": ["it"]}});
+    let s19a = Program::new(EXE).file(".mcp.json", text.to_string());
+    let ran = run(&s19a, "mcp enable it").await;
+    assert!(ran.code == 1 && ran.stderr.contains("`it` is still off"), "{ran}");
+}
+
+#[tokio::test]
+async fn what_is_not_loaded_of_a_plugin_is_named() {
+    let s19a = Program::new(EXE)
+        .file(".claude-plugin/plugin.json", r#"{"name": "p"}"#)
+        .file("skills/tea/SKILL.md", "Brew.");
+    let ran = run(&s19a, "tools").await;
+    assert!(ran.code == 0 && ran.stderr.contains("not its skills"), "{ran}");
 }

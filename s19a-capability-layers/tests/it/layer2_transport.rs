@@ -61,7 +61,8 @@ async fn an_expired_session_is_begun_again_and_the_call_goes_through() {
     let rig = Rig::of(json!({"url": site.url()}), |_| {}).await;
     for text in ["once", "twice"] {
         site.expire_sessions().await;
-        assert_eq!(rig.call("echo", json!({"text": text})).await, format!("ok: {text}"));
+        let answer = rig.call("echo", json!({"text": text})).await;
+        assert_eq!(answer, format!("ok: {}\n{text}", crate::STATE_LOST));
     }
     assert_eq!(rig.it().history(), ["pending", "connected"]);
 }

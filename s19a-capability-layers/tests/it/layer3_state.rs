@@ -5,7 +5,7 @@ use s19a_capability_layers::{Event, State};
 use serde_json::json;
 use web_servers::{Era, Showcase, Site};
 
-use crate::{Rig, every_kind, sites, stdio, until};
+use crate::{Rig, STATE_LOST, every_kind, run, s19a_with, sites, stdio, until};
 
 fn walk(events: &[Event]) -> String {
     let mut state = State::RESTING;
@@ -18,6 +18,11 @@ fn walk(events: &[Event]) -> String {
         format!("  {:9} {}{starting}{pause}\n", event.split('(').next().unwrap(), state.name())
     };
     events.iter().map(step).collect()
+}
+
+#[cfg(unix)]
+fn last_word(answer: &str) -> Option<u32> {
+    answer.strip_prefix("ok: ")?.split_whitespace().last()?.parse().ok()
 }
 
 async fn has_tool(rig: &Rig, name: &str) -> bool {
@@ -75,7 +80,7 @@ async fn a_call_that_was_cut_off_is_not_replayed() {
             outcome.starts_with("error") && outcome.contains("may or may not have run"),
             "{label}: {outcome}"
         );
-        assert!(rig.call("waits", json!({})).await.starts_with("ok: 1 started"), "{label}");
+        assert!(rig.call("waits", json!({})).await.contains("1 started"), "{label}");
     }
 }
 
@@ -122,11 +127,14 @@ async fn an_idle_server_is_stopped_and_comes_back_on_use() {
     // A call that outlasts the idle time is not idleness.
     assert_eq!(rig.call("wait", json!({"seconds": 1})).await, "ok: Waited 1 s.");
 
-    let pid: u32 = rig.call("pid", json!({})).await[4..].parse().unwrap();
+    let pid: u32 = last_word(&rig.call("pid", json!({})).await).unwrap();
     until("its process has gone", async || !testing::is_alive(pid)).await;
     assert!(has_tool(&rig, "echo").await);
     assert_eq!(rig.it().state(), State::RESTING);
-    assert_eq!(rig.call("echo", json!({"text": "awake"})).await, "ok: awake");
+    assert_eq!(
+        rig.call("echo", json!({"text": "awake"})).await,
+        format!("ok: {STATE_LOST}\nawake")
+    );
 }
 
 #[tokio::test]
@@ -152,7 +160,6 @@ async fn a_list_is_kept_until_it_expires() {
         let site =
             Site::streamable(move || showcase.clone()).era(Era::Modern).start().await.unwrap();
         let rig = Rig::of(json!({"url": site.url()}), |_| {}).await;
-        assert!(std::sync::Arc::ptr_eq(&rig.it().tools().await, &rig.it().tools().await));
         rig.call("unlock", json!({})).await;
         assert_eq!(has_tool(&rig, "shout").await, noticed);
     }
@@ -164,8 +171,7 @@ async fn one_of_five_is_killed_again_and_again_and_the_others_never_notice() {
     let names = ["a", "b", "c", "d", "victim"];
     let rig =
         Rig::with(names.into_iter().map(|name| (name, stdio("showcase"))).collect(), |_| {}).await;
-    let pid_of =
-        async |name| rig.call_on(name, "pid", json!({})).await.strip_prefix("ok: ")?.parse().ok();
+    let pid_of = async |name| last_word(&rig.call_on(name, "pid", json!({})).await);
     let mut pids: Vec<u32> = Vec::new();
 
     for round in 0..200 {
@@ -178,7 +184,9 @@ async fn one_of_five_is_killed_again_and_again_and_the_others_never_notice() {
         pids.extend(killed);
         for (name, answer) in names.iter().zip(answers) {
             let cut_off = *name == "victim" && answer.contains("may or may not have run");
-            assert!(answer == format!("ok: {name} {round}") || cut_off, "{name} {round}: {answer}");
+            let told = format!("{}\n", STATE_LOST.replace("`it`", "`victim`"));
+            let answered = answer.replace(&told, "") == format!("ok: {name} {round}");
+            assert!(answered || cut_off, "{name} {round}: {answer}");
         }
     }
 
@@ -191,4 +199,52 @@ async fn one_of_five_is_killed_again_and_again_and_the_others_never_notice() {
     }
     rig.host.close().await;
     assert!(!pids.into_iter().any(testing::is_alive));
+}
+
+fn script(calls: &[(&str, serde_json::Value)], say: &str) -> String {
+    let call =
+        |(name, arguments): &(_, _)| json!({"calls": [{"name": name, "arguments": arguments}]});
+    let turns: Vec<_> = calls.iter().map(call).chain([json!({"say": say})]).collect();
+    json!({"turns": turns}).to_string()
+}
+
+#[tokio::test]
+async fn no_server_is_stopped_for_idleness_in_the_middle_of_a_turn() {
+    let pid = || ("mcp__it__pid", json!({}));
+    let calls = [pid(), ("mcp__other__wait", json!({"seconds": 3})), pid()];
+    let s19a = s19a_with(json!({"it": stdio("showcase"), "other": stdio("showcase")}))
+        .file("script.json", script(&calls, "{{1}}/{{3}}"));
+    let ran = run(&s19a, "ask Go. --model script:script.json --mode bypass --idle-timeout 1").await;
+    let (before, after) = ran.stdout.trim().split_once('/').unwrap();
+    assert_eq!(before, after, "{ran}");
+}
+
+#[tokio::test]
+async fn after_a_restart_the_model_and_the_user_are_told_once() {
+    let echo = |text| ("mcp__it__echo", json!({"text": text}));
+    let calls = [("mcp__it__crash", json!({})), echo("one"), echo("two")];
+    let s19a = s19a_with(json!({"it": stdio("faulty")}))
+        .file("script.json", script(&calls, "{{2}} {{3}}"));
+    let ran = run(&s19a, "ask Go. --model script:script.json --mode bypass").await;
+    assert_eq!(ran.stdout, format!("{STATE_LOST}\none two\n"), "{ran}");
+    assert_eq!(ran.stderr.matches("warning │ server `it` has restarted").count(), 1, "{ran}");
+}
+
+#[tokio::test]
+async fn a_new_session_or_a_new_entry_loses_state_too() {
+    let site = Site::streamable(Showcase::new).era(Era::Legacy).start().await.unwrap();
+    let rig = Rig::of(json!({"url": site.url()}), |_| {}).await;
+    let echo = async || rig.call("echo", json!({"text": "hi"})).await;
+    // It has had no request yet, so it has nothing to lose.
+    rig.it().restart().await.unwrap();
+    assert_eq!(echo().await, "ok: hi");
+
+    site.expire_sessions().await;
+    assert_eq!(echo().await, format!("ok: {STATE_LOST}\nhi"));
+
+    let config = json!({"mcpServers": {"it": stdio("showcase")}});
+    std::fs::write(rig.folders.home().join("mcp.json"), config.to_string()).unwrap();
+    rig.host.reload().await.unwrap();
+    assert_eq!(echo().await, format!("ok: {STATE_LOST}\nhi"));
+    assert_eq!(echo().await, "ok: hi");
 }

@@ -8,7 +8,7 @@ use rmcp::model::{
 use rmcp::{ErrorData, RoleServer, ServerHandler, service::RequestContext};
 use s19a_capability_layers::User;
 use serde_json::{Value, json};
-use web_servers::{Showcase, Site};
+use web_servers::{Era, Showcase, Site};
 
 use crate::{Rig, ScriptedUser, every_kind, run, s19a_with, sites, stdio, until};
 
@@ -220,4 +220,54 @@ async fn progress_is_shown_to_the_user_but_cannot_flood_the_screen() {
         "{ran}"
     );
     assert!(ran.stderr.matches("counting").count() < 400, "{ran}");
+}
+
+/// A server whose one tool reports progress ten times a second, this many times.
+#[derive(Clone)]
+struct Plodder(u32);
+
+impl ServerHandler for Plodder {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tool = Tool::new("plod", "Plods.", serde_json::Map::new());
+        Ok(ListToolsResult::with_all_items(vec![tool]))
+    }
+
+    async fn call_tool(
+        &self,
+        _: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let token = context.meta.get_progress_token().unwrap();
+        for step in 0..self.0 {
+            let step = rmcp::model::ProgressNotificationParam::new(token.clone(), step.into());
+            let _ = context.peer.notify_progress(step).await;
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        Ok(CallToolResult::success(vec![ContentBlock::text("Done.")]).into())
+    }
+}
+
+#[tokio::test]
+async fn progress_renews_the_wait_but_not_for_ever() {
+    let call = async |site: Site, seconds, status| {
+        let site = site.start().await.unwrap();
+        let s19a = s19a_with(json!({"it": {"url": site.url()}}));
+        let ran =
+            run(&s19a, &format!("call mcp__it__plod --mode bypass --call-timeout {seconds}")).await;
+        assert!(ran.stdout.contains(&format!(r#""status": "{status}""#)), "{ran}");
+    };
+    tokio::join!(
+        call(Site::streamable(|| Plodder(45)).era(Era::Modern), 3.0, "ok"),
+        call(Site::streamable(|| Plodder(45)).era(Era::Legacy), 3.0, "ok"),
+        call(Site::sse(|| Plodder(45)), 3.0, "ok"),
+        call(Site::streamable(|| Plodder(u32::MAX)), 0.2, "timeout"),
+    );
 }

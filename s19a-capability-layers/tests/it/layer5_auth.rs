@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use web_servers::{Authority, Running, Showcase, Site};
 
-use crate::{Rig, ScriptedUser, canned, http, run, s19a_with, stdio};
+use crate::{Rig, STATE_LOST, ScriptedUser, canned, http, run, s19a_with, stdio};
 
 async fn club(site: Site) -> (Authority, Running) {
     let issuer = Authority::start().await.unwrap();
@@ -44,6 +44,21 @@ async fn visit(page: &str) -> u16 {
         .as_u16()
 }
 
+/// Runs `mcp login`, and visits the page that it prints. Returns that page.
+async fn log_in_by_command(s19a: &testing::Program, name: &str) -> Url {
+    let mut login = tokio::process::Command::from(s19a.command(&["mcp", "login", name]));
+    let mut login = login.spawn().unwrap();
+    let (mut lines, mut page) = (BufReader::new(login.stderr.take().unwrap()).lines(), None);
+    while let Some(line) = lines.next_line().await.unwrap() {
+        if line.starts_with("http://127.0.0.1:") {
+            visit(&line).await;
+            page = line.parse().ok();
+        }
+    }
+    assert!(login.wait().await.unwrap().success());
+    page.unwrap()
+}
+
 #[tokio::test]
 async fn a_token_that_runs_out_is_refreshed_over_either_transport() {
     for site in [Site::streamable(Showcase::new), Site::sse(Showcase::new)] {
@@ -77,7 +92,8 @@ async fn with_nobody_to_ask_the_next_login_steps_up() {
     assert_eq!(echo(&rig).await, "ok: in");
 
     rig.it().log_in().await.unwrap();
-    assert_eq!(rig.call("count", json!({"to": 1})).await, "ok: Counted to 1.");
+    let counted = rig.call("count", json!({"to": 1})).await;
+    assert_eq!(counted, format!("ok: {STATE_LOST}\nCounted to 1."));
 }
 
 #[tokio::test]
@@ -145,16 +161,7 @@ async fn login_and_logout_from_the_command_line_show_no_token() {
     let s19a = s19a_with(json!({"club": {"url": site.url()}, "child": stdio("text")}));
     let mut transcript = run(&s19a, "mcp list").await.to_string();
 
-    let mut login =
-        tokio::process::Command::from(s19a.command(&["mcp", "login", "club"])).spawn().unwrap();
-    let mut lines = BufReader::new(login.stderr.take().unwrap()).lines();
-    while let Some(line) = lines.next_line().await.unwrap() {
-        if line.starts_with(issuer.url()) {
-            assert!(line.contains("code_challenge_method=S256"));
-            visit(&line).await;
-        }
-    }
-    assert!(login.wait().await.unwrap().success());
+    assert!(log_in_by_command(&s19a, "club").await.as_str().contains("code_challenge_method=S256"));
 
     issuer.expire_tokens();
     let wire =
@@ -248,4 +255,68 @@ async fn a_newer_token_file_is_kept_and_costs_only_the_logins() {
         assert!(ran.code == 2 && ran.stderr.contains("format version 2"), "{ran}");
     }
     assert_eq!(fs::read_to_string(&path).unwrap(), newer);
+}
+
+#[tokio::test]
+async fn scopes_in_the_entry_are_all_that_is_ever_asked_for() {
+    let (issuer, site) = club(Site::streamable(Showcase::new)).await;
+    let s19a = s19a_with(json!({"it": {"url": site.url(), "oauth": {"scopes": "read count"}}}));
+    log_in_by_command(&s19a, "it").await;
+
+    // The login that is stored has more than the entry now allows.
+    run(
+        &s19a,
+        &format!(
+            "mcp set it {} --scope user",
+            json!({"url": site.url(), "oauth": {"scopes": "read"}})
+        ),
+    )
+    .await;
+    let listed = run(&s19a, "mcp list").await;
+    assert!(listed.stderr.contains(r#"has the scope "count""#), "{listed}");
+
+    log_in_by_command(&s19a, "it").await;
+    let ran = run(&s19a, r#"call mcp__it__count {"to":1} --mode bypass"#).await;
+    assert!(ran.stdout.contains("which is not in `oauth.scopes`"), "{ran}");
+    log_in_by_command(&s19a, "it").await;
+    let grants = ["count read", "read", "read"].map(|it| format!("authorization_code {it}"));
+    assert_eq!(issuer.grants(), grants);
+}
+
+#[tokio::test]
+async fn the_callback_is_where_the_client_was_registered() {
+    for (oauth, path) in [
+        (json!({"callbackHost": "localhost"}), "/callback"),
+        (json!({"redirectUri": "http://localhost:0/oauth/back"}), "/oauth/back"),
+    ] {
+        let (_issuer, site) = club(Site::streamable(Showcase::new)).await;
+        let s19a = s19a_with(json!({"it": {"url": site.url(), "oauth": oauth}}));
+        let page = log_in_by_command(&s19a, "it").await;
+        let back = page.query_pairs().find(|(key, _)| key == "redirect_uri").unwrap().1;
+        assert!(back.starts_with("http://localhost:") && back.ends_with(path), "{back}");
+    }
+}
+
+#[tokio::test]
+async fn an_empty_key_does_not_stand_in_the_way_of_a_login() {
+    let (_issuer, site) = club(Site::streamable(Showcase::new)).await;
+    let headers = json!({"Authorization": "${NO_SUCH_KEY:-}"});
+    let s19a = s19a_with(json!({"it": {"url": site.url(), "headers": headers}}));
+    log_in_by_command(&s19a, "it").await;
+    assert_eq!(run(&s19a, "mcp probe it").await.code, 0);
+}
+
+#[tokio::test]
+async fn tokens_go_with_the_last_entry_for_their_url() {
+    for line in ["mcp remove b", r#"mcp set b {"command":"x"} --scope user"#] {
+        let (_issuer, site) = club(Site::streamable(Showcase::new)).await;
+        let s19a = s19a_with(json!({"a": {"url": site.url()}, "b": {"url": site.url()}}));
+        let is_stored =
+            || fs::read_to_string(s19a.home().join("tokens.json")).unwrap().contains(site.url());
+        log_in_by_command(&s19a, "a").await;
+        run(&s19a, "mcp remove a").await;
+        assert!(is_stored());
+        let ran = run(&s19a, line).await;
+        assert!(!is_stored() && ran.stdout.contains("Logged out of `b`."), "{ran}");
+    }
 }

@@ -4,6 +4,7 @@ use insta::assert_snapshot;
 use models::{Message, Script, Vendor};
 use s01_loop::Agent;
 use s02_tools::Batch;
+use s19a_capability_layers::{Host, Setup};
 use serde_json::{Value, json};
 
 use crate::{Rig, run, s19a_with, stdio};
@@ -130,4 +131,65 @@ fn a_signal_leaves_no_process_behind() {
     testing::signal(chat.id(), "TERM");
     chat.wait().unwrap();
     testing::eventually("the server has gone", || !testing::is_alive(answer.parse().unwrap()));
+}
+
+#[tokio::test]
+async fn rules_hold_for_what_the_user_asks_of_a_server() {
+    let s19a = s19a_with(json!({"tea": stdio("showcase")}));
+    for (line, content, request) in [
+        ("read tea showcase://tea/green", "Steep", "resources_read"),
+        ("resources", "The teas", "resources_list"),
+        ("mcp probe tea", "The teas", "resources_list"),
+        ("prompt tea greet", "Greet", "prompts_get"),
+        ("prompts", "/tea:greet", "prompts_list"),
+    ] {
+        for (flags, is_shown) in [
+            ("--deny mcp__tea", false),
+            ("--ask mcp__tea", false),
+            (&format!("--deny mcp__tea__{request}"), false),
+            ("--deny mcp__tea__echo --mode plan", true),
+        ] {
+            let ran = run(&s19a, &format!("{line} {flags}")).await;
+            assert_eq!(ran.stdout.contains(content), is_shown, "{ran}");
+            assert_eq!(ran.stderr.contains("refuses"), !is_shown, "{ran}");
+        }
+    }
+}
+
+#[test]
+fn rules_hold_for_slash_commands_too() {
+    let script = json!({"turns": [{"say": "The prompt was sent."}]});
+    let s19a = s19a_with(json!({"tea": stdio("showcase")})).file("script.json", script.to_string());
+    let typed = "/read tea showcase://menu\n/resources\n/prompts\n/tea:greet\n";
+    let ran = s19a
+        .run_with_input(&["chat", "--model", "script:script.json", "--deny", "mcp__tea"], typed);
+    assert!(ran.stdout.is_empty() && ran.stderr.matches("refuses").count() == 4, "{ran}");
+}
+
+#[test]
+fn reload_with_a_name_restarts_that_server_and_no_other() {
+    let pids = json!({"calls": [{"name": "mcp__it__pid", "arguments": {}}, {"name": "mcp__other__pid", "arguments": {}}]});
+    let script = json!({"turns": [pids, {"say": "{{1}}\n{{2}}"}, pids, {"say": "{{3}}\n{{4}}"}]});
+    let s19a = s19a_with(json!({"it": stdio("faulty"), "other": stdio("faulty")}))
+        .file("script.json", script.to_string());
+    let chat = ["chat", "--model", "script:script.json", "--mode", "bypass"];
+    let ran = s19a.run_with_input(&chat, "Go.\n/reload it\nAgain.\n/reload nope\n");
+    let [it, other, told, it_after, other_after] = ran.stdout.lines().collect::<Vec<_>>()[..]
+    else {
+        panic!("{ran}");
+    };
+    assert!(it != it_after && other == other_after && told == crate::STATE_LOST, "{ran}");
+    assert!(ran.stderr.contains("there is no server `nope`"), "{ran}");
+}
+
+#[tokio::test]
+async fn a_host_takes_the_native_tools_that_it_is_given() {
+    use s02_tools::Dispatch;
+    let folders = s19a_with(json!({"it": stdio("faulty")}));
+    let setup = Setup::new(&folders.workspace(), &folders.home(), crate::EXE.as_ref()).unwrap();
+    let host = Host::with_tools(setup, servers::text_tools().unwrap()).await.unwrap();
+    host.start().await;
+    let tools = host.router().list().await;
+    let has = |name| tools.iter().any(|tool| tool.name == name);
+    assert!(has("sha256") && has("mcp__it__echo") && !has("bash"));
 }

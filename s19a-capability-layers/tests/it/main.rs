@@ -2,6 +2,7 @@
 //! a child process or on loopback.
 
 mod binary;
+mod imports;
 mod layer1_config;
 mod layer2_transport;
 mod layer3_state;
@@ -12,7 +13,7 @@ mod rig;
 
 use std::time::Duration;
 
-use rig::{EXE, Rig, ScriptedUser, stdio};
+use rig::{EXE, Rig, STATE_LOST, ScriptedUser, stdio};
 use serde_json::{Value, json};
 use testing::Program;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};

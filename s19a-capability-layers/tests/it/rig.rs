@@ -58,6 +58,10 @@ impl Rig {
     }
 }
 
+/// What the model is told of `it` at its first call after a restart.
+pub(crate) const STATE_LOST: &str =
+    "[Before this call: server `it` has restarted or reconnected; its state may be lost.]";
+
 /// Gives these answers in turn, and then is not there. "..." is an answer that never comes.
 pub(crate) struct ScriptedUser {
     answers: Mutex<VecDeque<&'static str>>,

@@ -110,7 +110,10 @@ impl Restrictions {
     }
 
     pub(super) fn offers(&self, tool: &str) -> bool {
-        let any_matches = |list: &Vec<WildMatch>| list.iter().any(|name| name.matches(tool));
+        // People know a host's `resources/read` by the name that the model sees.
+        let seen = tool.replace("resources/", "resources_");
+        let any_matches =
+            |list: &Vec<WildMatch>| list.iter().any(|it| it.matches(tool) || it.matches(&seen));
         self.only.iter().all(any_matches) && !any_matches(&self.never)
     }
 

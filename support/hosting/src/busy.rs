@@ -1,13 +1,10 @@
-//! A hard edge: clocks that must not run while something is going on.
-//!
-//! A server is not idle in the middle of a long call, and a call is not slow while the user is
-//! filling in the server's form.
+//! A count of things under way, for clocks that must not run while something is going on.
 
 use std::time::Duration;
 
-use tokio::{sync::watch, time::timeout};
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout};
 
-/// A count of things under way.
 #[derive(Clone, Default)]
 pub(crate) struct Busy(watch::Sender<Count>);
 
@@ -16,6 +13,7 @@ struct Count {
     under_way: usize,
     /// How often that has come down to nothing. A waiter may be too slow to see it happen.
     lulls: u64,
+    last_end: Option<Instant>,
 }
 
 /// One of them. It ends when this is dropped, so a cancelled future is counted out too.
@@ -31,21 +29,34 @@ impl Busy {
         self.0.borrow().under_way > 0
     }
 
+    pub(crate) fn last_end(&self) -> Option<Instant> {
+        self.0.borrow().last_end
+    }
+
     /// Waits for a moment at which nothing is under way.
     pub(crate) async fn over(&self) {
         let lulls = self.0.borrow().lulls;
         let _ = self.0.subscribe().wait_for(|now| now.under_way == 0 || now.lulls > lulls).await;
     }
 
-    /// Waits until nothing has been under way for this long.
+    /// Waits until nothing has been under way for this long, at a stretch.
     pub(crate) async fn quiet_for(&self, duration: Duration) {
-        let mut count = self.0.subscribe();
-        loop {
-            let _ = count.wait_for(|now| now.under_way == 0).await;
-            if timeout(duration, count.changed()).await.is_err() {
-                return;
-            }
+        while self.next_quiet(duration).await.is_some() {}
+    }
+
+    /// Waits until nothing has been under way for this long, all stretches together.
+    pub(crate) async fn quiet_in_all(&self, mut left: Duration) {
+        while let Some(stretch) = self.next_quiet(left).await.filter(|it| *it < left) {
+            left -= stretch;
         }
+    }
+
+    /// How long the next quiet stretch lasts, unless it outlasts `limit`.
+    async fn next_quiet(&self, limit: Duration) -> Option<Duration> {
+        let mut count = self.0.subscribe();
+        let _ = count.wait_for(|now| now.under_way == 0).await;
+        let start = Instant::now();
+        timeout(limit, count.changed()).await.ok().map(|_| start.elapsed())
     }
 }
 
@@ -54,6 +65,7 @@ impl Drop for UnderWay {
         self.0.send_modify(|count| {
             count.under_way -= 1;
             count.lulls += u64::from(count.under_way == 0);
+            count.last_end = Some(Instant::now());
         });
     }
 }

@@ -1,44 +1,64 @@
 //! The browser's way back to us: a web server on loopback that lives for one login.
 
-use std::{collections::HashMap, net::Ipv4Addr, time::Duration};
+use std::net::{Ipv4Addr, Ipv6Addr};
+use std::{collections::HashMap, io::ErrorKind, time::Duration};
 
 use anyhow::{Context, Result};
-use futures_util::{StreamExt, stream::FuturesUnordered};
-use reqwest::Url;
+use futures_util::{StreamExt, future::select_all, stream::FuturesUnordered};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::{TcpListener, TcpStream},
 };
+use url::Url;
 
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(300);
 const REQUEST_LIMIT: u64 = 64 * 1024;
 
 /// The query of the URL that the browser was sent back to.
-pub(super) type Query = HashMap<String, String>;
+type Query = HashMap<String, String>;
 
-pub(super) struct Callback {
-    listener: TcpListener,
-    pub(super) url: Url,
+/// A port that waits for the browser.
+pub struct Callback {
+    listeners: Vec<TcpListener>,
+    /// Where the issuer is to send the browser.
+    pub url: Url,
 }
 
 impl Callback {
-    /// Port 0 is any free port.
-    pub(super) async fn listen(port: u16) -> Result<Self> {
+    /// Listens at `http://127.0.0.1:PORT/callback`. Port 0 is any free port.
+    pub async fn listen(port: u16) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
         let listener = listener.with_context(|| format!("cannot listen on port {port}"))?;
         let url = format!("http://{}/callback", listener.local_addr()?).parse()?;
-        Ok(Self { listener, url })
+        Ok(Self { listeners: vec![listener], url })
+    }
+
+    /// Takes another name for loopback, and another path. An issuer compares the URL with the one
+    /// that was registered, letter by letter.
+    pub async fn named(mut self, host: &str, path: &str) -> Result<Self> {
+        let port = self.listeners[0].local_addr()?.port();
+        self.url = format!("http://{host}:{port}{path}").parse()?;
+        if host != "127.0.0.1" {
+            match TcpListener::bind((Ipv6Addr::LOCALHOST, port)).await {
+                Ok(listener) => self.listeners.push(listener),
+                // With no IPv6, `localhost` has only the one meaning.
+                Err(error) if host == "localhost" && error.kind() != ErrorKind::AddrInUse => {}
+                Err(error) => return Err(error).context(format!("cannot listen on port {port}")),
+            }
+        }
+        Ok(self)
     }
 
     /// Waits for the visit that carries `state`. Any web page can send the browser here, but only
     /// the one that we opened knows that value.
-    pub(super) async fn wait(&self, state: &str) -> Result<Query> {
+    pub async fn wait(&self, state: &str) -> Result<Query> {
         // Browsers open spare connections and send nothing on them, so none may hold up the rest.
         let mut visits = FuturesUnordered::new();
         let returned = async {
             loop {
+                let next = select_all(self.listeners.iter().map(|it| Box::pin(it.accept())));
                 tokio::select! {
-                    accepted = self.listener.accept() => visits.push(self.visit(accepted?.0, state)),
+                    (accepted, ..) = next => visits.push(self.visit(accepted?.0, state)),
                     Some(visit) = visits.next() => if let Some(query) = visit {
                         return Ok(query);
                     },

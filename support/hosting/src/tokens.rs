@@ -12,10 +12,10 @@ use std::{
 use anyhow::Result;
 use async_trait::async_trait;
 use config::Store;
-use reqwest::Url;
 use rmcp::transport::auth::AuthorizationMetadata;
 use rmcp::transport::{AuthError, CredentialRefreshGuard, CredentialStore, StoredCredentials};
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 const VERSION: u64 = 1;
 
@@ -26,39 +26,39 @@ struct Contents {
 
 /// What one login left behind.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Login {
-    pub(super) credentials: StoredCredentials,
+pub struct Login {
+    /// The tokens, and what they were granted for.
+    pub credentials: StoredCredentials,
     /// Some issuers want this with every refresh, and `rmcp` does not store it.
-    pub(super) client_secret: Option<String>,
+    pub client_secret: Option<String>,
     /// The refusal that led to it. For some servers, that is the only way to find the issuer again.
-    pub(super) challenge: Option<String>,
+    pub challenge: Option<String>,
     /// Scopes that the server has asked for since. The next login adds them.
     #[serde(default)]
-    pub(super) wanted_scopes: BTreeSet<String>,
+    pub wanted_scopes: BTreeSet<String>,
 }
 
 /// The part of the file that belongs to one server.
 #[derive(Clone)]
-pub(super) struct Tokens {
+pub struct Tokens {
     path: PathBuf,
     server: String,
 }
 
 impl Tokens {
-    pub(super) fn new(home: &Path, server: &Url) -> Self {
+    /// The login to `server`, in the folder `home`.
+    pub fn new(home: &Path, server: &Url) -> Self {
         Self { path: home.join("tokens.json"), server: server.to_string() }
     }
 
-    pub(super) fn get(&self) -> Result<Option<Login>> {
+    /// This server's login, if the user has one.
+    pub fn get(&self) -> Result<Option<Login>> {
         let mut issuers = self.store().load()?.issuers.into_values();
         Ok(issuers.find_map(|mut logins| logins.remove(&self.server)).inspect(Login::keep_secret))
     }
 
     /// Replaces this server's login. `change` is given the old one.
-    pub(super) fn replace(
-        &self,
-        change: impl FnOnce(Option<Login>) -> Option<Login>,
-    ) -> Result<()> {
+    pub fn replace(&self, change: impl FnOnce(Option<Login>) -> Option<Login>) -> Result<()> {
         self.store().update(|Contents { issuers }| {
             let old = issuers.values_mut().find_map(|logins| logins.remove(&self.server));
             if let Some(new) = change(old).inspect(Login::keep_secret) {
@@ -69,13 +69,32 @@ impl Tokens {
         })
     }
 
+    /// Notes scopes that the server has asked for, so that the next login gets them.
+    pub fn want(&self, scopes: &str) -> Result<()> {
+        self.replace(|login| {
+            let mut login = login?;
+            login.wanted_scopes.extend(scopes.split_whitespace().map(String::from));
+            Some(login)
+        })
+    }
+
+    /// Forgets this server's login, and says whether there was one.
+    pub fn forget(&self) -> Result<bool> {
+        let was_in = self.get()?.is_some();
+        if was_in {
+            self.replace(|_| None)?;
+        }
+        Ok(was_in)
+    }
+
     fn store(&self) -> Store<Contents> {
         Store::new(&self.path, VERSION)
     }
 }
 
 impl Login {
-    pub(super) fn is_from(&self, issuer: &AuthorizationMetadata) -> bool {
+    /// Whether these tokens came from `issuer`.
+    pub fn is_from(&self, issuer: &AuthorizationMetadata) -> bool {
         self.credentials.issuer.as_ref()
             == Some(issuer.issuer.as_ref().unwrap_or(&issuer.token_endpoint))
     }

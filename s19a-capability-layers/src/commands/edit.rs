@@ -4,35 +4,52 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use config::{Consent, Document, Edit};
+use config::{Consent, Document, Edit, Launch};
 use serde_json::{Value, json};
 
-use super::{Entry, Scope, files, own_file};
-use crate::Setup;
+use crate::layer1_config::{Entry, Places, Scope, own_file, read, trust};
 
 /// Writes a whole entry.
-pub(crate) fn put(setup: &Setup, scope: Scope, name: &str, written: &Value) -> Result<()> {
-    check(setup, name, written).map_err(terminal::usage)?;
-    let file = own_file(setup, scope).context("that scope has no file of its own")?;
-    change(setup, scope, &file, name, |edit, keys| edit.set(keys, written))?;
+pub(super) fn put(places: &Places, scope: Scope, name: &str, written: &Value) -> Result<()> {
+    check(places, name, written).map_err(terminal::usage)?;
+    let file = own_file(places, scope).context("that scope has no file of its own")?;
+    change(places, scope, &file, name, |edit, keys| edit.set(keys, written))?;
     if scope == Scope::Project {
         // To type an entry is to agree to it. Whoever clones the project will still be asked,
         // and so will this user, if the entry draws on an input's default from elsewhere in the file.
-        Consent::open(&setup.home)?.give(&file, name, written)?;
+        Consent::open(&places.home)?.give(&file, name, written)?;
     }
     Ok(())
 }
 
 /// Removes an entry, and the consent to it.
-pub(crate) fn remove(setup: &Setup, entry: &Entry) -> Result<()> {
+pub(super) fn remove(places: &Places, entry: &Entry) -> Result<()> {
     let Entry { config, scope, .. } = entry;
     ensure!(*scope != Scope::Plugin, "`{}` belongs to a plugin; use `mcp disable`", config.name);
-    change(setup, *scope, &config.file, &config.name, |edit, keys| Ok(edit.remove(keys)))?;
-    if entry.found { super::trust::set(setup, entry, false) } else { Ok(()) }
+    change(places, *scope, &config.file, &config.name, |edit, keys| Ok(edit.remove(keys)))?;
+    if entry.found { trust::set(&places.home, entry, false) } else { Ok(()) }
+}
+
+/// Tokens are filed by URL. When the last entry for a URL has gone, no command could reach them.
+pub(super) fn forget_login(places: &Places, gone: &Entry) {
+    let url = |entry: &Entry| match &entry.config.launch {
+        Ok(Launch::Http(remote) | Launch::Sse(remote)) => remote.url.parse::<url::Url>().ok(),
+        _ => None,
+    };
+    let Some(server) = url(gone) else { return };
+    let mut left = Scope::ALL.into_iter().filter_map(|scope| read(places, scope).ok()).flatten();
+    if left.any(|entry| url(&entry).as_ref() == Some(&server)) {
+        return;
+    }
+    match hosting::Tokens::new(&places.home, &server).forget() {
+        Ok(true) => terminal::print(format!("Logged out of `{}`.", gone.config.name)),
+        Ok(false) => {}
+        Err(why) => terminal::warn(format!("its tokens, if it has any, are left: {why:#}")),
+    }
 }
 
 /// Switches an entry off or on, and returns the scope that says so.
-pub(crate) fn set_disabled(setup: &Setup, entry: &Entry, disabled: bool) -> Result<Scope> {
+pub(super) fn set_disabled(places: &Places, entry: &Entry, disabled: bool) -> Result<Scope> {
     let Entry { config, scope, .. } = entry;
     // A plugin's file is not ours to change. A local entry that does nothing wins over it.
     let off = json!({"disabled": true});
@@ -41,14 +58,14 @@ pub(crate) fn set_disabled(setup: &Setup, entry: &Entry, disabled: bool) -> Resu
         if !disabled {
             return Ok(Scope::Plugin);
         }
-        return put(setup, Scope::Local, &config.name, &off).map(|()| Scope::Local);
+        return put(places, Scope::Local, &config.name, &off).map(|()| Scope::Local);
     } else if config.written == off && !disabled {
-        return remove(setup, entry).map(|()| *scope);
+        return remove(places, entry).map(|()| *scope);
     }
 
     let mut after = entry.clone();
     let fields = after.config.written.as_object_mut().context("the entry is not an object")?;
-    change(setup, *scope, &config.file, &config.name, |edit, keys| {
+    change(places, *scope, &config.file, &config.name, |edit, keys| {
         // A switch is flipped and never removed, since a comment may stand beside it.
         let must_add = disabled && !fields.contains_key("enabled");
         for (key, value) in [("disabled", disabled), ("enabled", !disabled)] {
@@ -61,34 +78,34 @@ pub(crate) fn set_disabled(setup: &Setup, entry: &Entry, disabled: bool) -> Resu
     })?;
     // The entry's text has changed, but not what it runs. Consent carries over; it is never made.
     if entry.found && entry.trusted {
-        super::trust::set(setup, &after, true)?;
+        trust::set(&places.home, &after, true)?;
     }
     Ok(*scope)
 }
 
 /// `apply` is given the keys that lead to the entry, wherever this file keeps its servers.
 fn change<T>(
-    setup: &Setup,
+    places: &Places,
     scope: Scope,
     file: &Path,
     name: &str,
     apply: impl FnOnce(&mut Edit, &[String]) -> Result<T>,
 ) -> Result<T> {
     config::edit(file, |edit| {
-        edit.original().servers(&setup.variables())?;
-        let keys = edit.original().server_keys(name, &setup.variables());
+        edit.original().servers(&places.variables)?;
+        let keys = edit.original().server_keys(name, &places.variables);
         if matches!(scope, Scope::Local | Scope::User) && keys.len() > 1 {
-            files::check_version(edit.original())?;
-            edit.set(&["version"], files::VERSION)?;
+            hosting::check_version(edit.original())?;
+            edit.set(&["version"], hosting::CONFIG_VERSION)?;
         }
         apply(edit, &keys)
     })
 }
 
 /// Reads the new entry as the next start would, so that a slip is caught while it is fresh.
-fn check(setup: &Setup, name: &str, written: &Value) -> Result<()> {
+fn check(places: &Places, name: &str, written: &Value) -> Result<()> {
     let text = json!({"mcpServers": {name: written}}).to_string();
-    let parsed = Document::parse(Path::new("entry"), &text)?.servers(&setup.variables())?.pop();
+    let parsed = Document::parse(Path::new("entry"), &text)?.servers(&places.variables)?.pop();
     let parsed = parsed.with_context(|| format!("`{name}` cannot name a server"))?;
     let Err(why) = &parsed.launch else { return Ok(()) };
     let why = why.split_once(": ").map_or(why.as_str(), |(_location, why)| why);

@@ -1,0 +1,33 @@
+//! A subscription to a server's notices may end while the server is still there.
+
+use std::{future::pending, time::Duration};
+
+use anyhow::Result;
+use rmcp::service::Subscription;
+use web_client::Trouble;
+
+const PAUSE: Duration = Duration::from_secs(1);
+
+/// Keeps a subscription open for as long as the server can be reached. `missed` is called after
+/// each gap, since a notice may have fallen into it.
+pub async fn keep_subscribed<Subscribed: Future<Output = Result<Option<Subscription>>>>(
+    mut current: Option<Subscription>,
+    subscribe: impl Fn() -> Subscribed,
+    missed: impl Fn(),
+) -> Trouble {
+    loop {
+        if let Some(subscription) = &mut current {
+            // The client notes each notice as it goes by. They only need taking off the queue.
+            while let Ok(Some(_)) = subscription.next().await {}
+        }
+        tokio::time::sleep(PAUSE).await;
+        current = match subscribe().await.map_err(|error| Trouble::of(&error)) {
+            Ok(None) | Err(Trouble::Unsure(_) | Trouble::Unexpected(_) | Trouble::Other(_)) => {
+                return pending().await;
+            }
+            Ok(next) => next,
+            Err(trouble) => return trouble,
+        };
+        missed();
+    }
+}
