@@ -18,7 +18,8 @@ const MAX_VALUES: usize = 500_000;
 
 pub(crate) fn options_for(file: &Path) -> ParseOptions {
     // OpenClaw's file is JSON5, whatever its extension says.
-    let json5 = file.extension().is_some_and(|it| it == "json5") || file.ends_with("openclaw.json");
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let json5 = name.ends_with(".json5") || name == "openclaw.json";
     ParseOptions {
         allow_comments: true,
         allow_trailing_commas: true,

@@ -94,7 +94,7 @@ fn a_near_miss_is_an_error_and_not_an_empty_list() {
 #[test]
 fn json5_loads_if_the_files_name_says_so_and_is_named_if_not() {
     let text = "// mine\n{mcp: {servers: {db: {command: 'my-db', args: ['--fast',],},},},}";
-    for name in ["home/openclaw.json", "servers.json5"] {
+    for name in ["home/openclaw.json", "servers.json5", "SERVERS.JSON5"] {
         let document = config::Document::parse(name.as_ref(), text).unwrap();
         let stdio = stdio(&document.servers(&variables()).unwrap()[0]);
         assert_eq!((stdio.command, stdio.args), ("my-db".into(), vec!["--fast".into()]));
