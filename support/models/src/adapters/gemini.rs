@@ -86,6 +86,9 @@ fn encode_reply(reply: &Reply) -> Vec<Value> {
             if let Some(args) = own.get_mut("args").filter(|args| !args.is_object()) {
                 *args = call.arguments.clone();
             }
+            if own.is_object() && string(&own["name"]).is_empty() {
+                own["name"] = call.name.as_str().into();
+            }
         }
         return parts;
     }

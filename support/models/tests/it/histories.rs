@@ -74,6 +74,17 @@ async fn missing_and_repeated_ids_are_mended_and_the_rest_go_back_as_they_came()
 }
 
 #[tokio::test]
+async fn a_call_with_no_name_does_not_spoil_the_history() {
+    for vendor in Vendor::ALL {
+        let model = scripted(vendor, Script::new().call("", json!({})).say("Fine."), silent());
+        let mut history = vec![user("Go.")];
+        let reply = ask(&*model, &history).await.unwrap();
+        answer(&mut history, reply);
+        assert_eq!(ask(&*model, &history).await.unwrap().text, "Fine.", "{vendor}");
+    }
+}
+
+#[tokio::test]
 async fn broken_arguments_reach_the_host_as_text_and_do_not_spoil_the_history() {
     for writer in [Vendor::Anthropic, Vendor::OpenAi, Vendor::OpenAiResponses] {
         let model =
