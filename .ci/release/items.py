@@ -69,7 +69,7 @@ class Crate:
             return
         owner = self.spell(block["for"], None)
         if block["trait"]:
-            path = f"<{owner} as {self.spell(block['trait'], owner)}>"
+            path = f"<{path} as {self.spell(block['trait'], owner)}>"
             yield path, "implemented"
         for child in self.items(block["items"]):
             if child["visibility"] == "public" or "assoc_type" in child["inner"]:
@@ -85,6 +85,8 @@ class Crate:
             return owner
         if isinstance(node, list):
             return f"({', '.join(self.spell(part, owner) for part in node)})" if node else ""
+        if isinstance(node, str) and node.startswith("'") and node != "'static":
+            return ""
         if not isinstance(node, dict):
             return str(node or "")
         if "path" in node and "id" in node:
