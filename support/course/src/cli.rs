@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::learner::{self, Workspace};
-use crate::{book, exec, screen, teacher, tree};
+use crate::{book, exam, exec, screen, teacher, tree};
 
 /// The exercises of Loop to MCP. With no command: your progress, and your next task.
 #[derive(Parser)]
@@ -67,6 +67,8 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Test an agent that you wrote from nothing, in any language; docs/exam.md has the tasks
+    Exam(exam::Flags),
     /// Grade learners' workspaces. This runs their code
     Grade(teacher::grade::Flags),
     /// Prove that each exercise compiles and fails as given, and passes when solved
@@ -116,6 +118,7 @@ fn run(root: &Path, command: Option<Command>) -> Result<bool> {
         Some(Command::Skip(which)) => learner::skip(&mut workspace()?, which.exercise)?,
         Some(Command::Reset(which)) => learner::reset(&mut workspace()?, which.exercise)?,
         Some(Command::List { exercises, json }) => teacher::list::run(root, &exercises, json)?,
+        Some(Command::Exam(flags)) => return exam::run(root, &flags),
         Some(Command::Grade(flags)) => teacher::grade::run(root, &flags)?,
         Some(Command::Verify { exercises }) => return teacher::verify::run(root, &exercises),
         Some(Command::Measure(what)) => teacher::measure::run(root, &what)?,

@@ -10,12 +10,14 @@
 //! - `judge/`: building an answer and running its checkpoint.
 //! - `learner/`: a learner's workspace, and the commands used in it.
 //! - `teacher/`: `list`, `grade`, `verify` and `measure`.
+//! - `exam.rs`: starts the exam.
 //! - `book/`: excerpts, outputs, links and the site.
 //! - `cli.rs`: the command line. `outline.rs`: Rust items by name.
 //! - `tree.rs`, `exec.rs`, `screen.rs`: files, programs and the terminal.
 
 mod book;
 mod cli;
+mod exam;
 mod exec;
 mod exercise;
 mod judge;

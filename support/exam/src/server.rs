@@ -1,0 +1,208 @@
+//! An MCP server on stdio, of both eras. It writes down each call, and each mistake of its client.
+//!
+//! It uses no SDK, since one would hang up on a learner's first try without saying why.
+
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::fresh;
+
+const MODERN: &str = "2026-07-28";
+const LEGACY: [&str; 4] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
+/// Its entry in `.mcp.json` sets this.
+pub(crate) const VARIABLE: &str = "EXAM_TICKET";
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Server {
+    pub(crate) name: String,
+    /// The value of `VARIABLE`.
+    pub(crate) ticket: String,
+    /// Its list, page by page.
+    pages: Vec<Vec<Tool>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Tool {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    /// Its one argument.
+    pub(crate) argument: String,
+    /// What a call returns.
+    pub(crate) text: String,
+    pub(crate) is_error: bool,
+}
+
+/// A line of a server's log.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Note {
+    Called { tool: String, arguments: Value },
+    Refused(String),
+}
+
+impl Tool {
+    pub(crate) fn new() -> Self {
+        Self {
+            name: fresh("look_up_"),
+            description: format!("Look a word up in the book of {}.", fresh("")),
+            argument: fresh("word_"),
+            text: fresh("meaning-"),
+            is_error: false,
+        }
+    }
+
+    fn listed(&self) -> Value {
+        let properties = json!({&self.argument: {"type": "string"}});
+        let schema =
+            json!({"type": "object", "properties": properties, "required": [self.argument]});
+        json!({"name": self.name, "description": self.description, "inputSchema": schema})
+    }
+}
+
+impl Server {
+    pub(crate) fn new(pages: &[&[&Tool]]) -> Self {
+        let pages = pages.iter().map(|page| page.iter().copied().cloned().collect()).collect();
+        Self { name: fresh("books_"), ticket: fresh(""), pages }
+    }
+
+    /// The name that the model must be given for `tool`.
+    pub(crate) fn prefixed(&self, tool: &Tool) -> String {
+        format!("mcp__{}__{}", self.name, tool.name)
+    }
+
+    fn cursor(&self, page: usize) -> String {
+        format!("{page}-{}", self.ticket)
+    }
+}
+
+/// All that the server described in `file` has written down.
+pub(crate) fn notes(file: &Path) -> Vec<Note> {
+    let log = fs::read_to_string(file.with_extension("log")).unwrap_or_default();
+    log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+pub(crate) fn serve(file: &Path) -> Result<()> {
+    let mut session = Session {
+        server: serde_json::from_slice(&fs::read(file)?)?,
+        log: OpenOptions::new().create(true).append(true).open(file.with_extension("log"))?,
+        was_greeted: false,
+        is_ready: false,
+    };
+    for line in std::io::stdin().lines() {
+        let line = line?;
+        if line.trim().is_empty() {
+            continue;
+        }
+        let message: Value = serde_json::from_str(&line).unwrap_or_default();
+        let mut reply = json!({"jsonrpc": "2.0", "id": message["id"]});
+        match session.answer(&message) {
+            Ok(_) if message.get("id").is_none() => continue,
+            Ok(Some(result)) => reply["result"] = result,
+            Ok(None) => reply["error"] = json!({"code": -32601, "message": "Method not found"}),
+            Err(why) => {
+                session
+                    .note(&Note::Refused(format!("{why}. The line: {}", disk::head(&line, 400))))?;
+                reply["error"] = json!({"code": -32602, "message": why.to_string()});
+            }
+        }
+        writeln!(std::io::stdout(), "{reply}")?;
+    }
+    Ok(())
+}
+
+struct Session {
+    server: Server,
+    log: fs::File,
+    was_greeted: bool,
+    is_ready: bool,
+}
+
+impl Session {
+    /// `None` for a method that it does not have.
+    fn answer(&mut self, message: &Value) -> Result<Option<Value>> {
+        ensure!(
+            message["jsonrpc"] == "2.0",
+            r#"each line must be one JSON object, with "jsonrpc": "2.0""#
+        );
+        ensure!(
+            std::env::var(VARIABLE).is_ok_and(|ticket| ticket == self.server.ticket),
+            "it was started without the `env` of its entry"
+        );
+        let (method, params) = (message["method"].as_str().unwrap_or_default(), &message["params"]);
+        ensure!(
+            message.get("id").is_some() != method.starts_with("notifications/"),
+            "a request has an `id`, and a notification has none"
+        );
+        let is_modern = params["_meta"]["io.modelcontextprotocol/protocolVersion"] == MODERN;
+        let mut result = match method {
+            "initialize" => self.greet(params)?,
+            "notifications/initialized" => {
+                self.is_ready = self.was_greeted;
+                return Ok(None);
+            }
+            "ping" => json!({}),
+            "server/discover" => {
+                let versions = [&LEGACY[..], &[MODERN]].concat();
+                json!({"supportedVersions": versions, "capabilities": {"tools": {}}})
+            }
+            "tools/list" | "tools/call" if !is_modern && !self.is_ready => bail!(
+                "first send `initialize` and then `notifications/initialized`, \
+                 or else give version {MODERN} in each request's `_meta`"
+            ),
+            "tools/list" => self.list(&params["cursor"])?,
+            "tools/call" => self.call(params)?,
+            _ => return Ok(None),
+        };
+        if is_modern || method == "server/discover" {
+            result["resultType"] = "complete".into();
+            if method != "tools/call" {
+                (result["ttlMs"], result["cacheScope"]) = (0.into(), "private".into());
+            }
+        }
+        Ok(Some(result))
+    }
+
+    fn greet(&mut self, params: &Value) -> Result<Value> {
+        for field in ["protocolVersion", "capabilities", "clientInfo"] {
+            ensure!(!params[field].is_null(), "`initialize` needs `{field}` in its `params`");
+        }
+        self.was_greeted = true;
+        let wanted = LEGACY.into_iter().find(|version| params["protocolVersion"] == *version);
+        Ok(json!({
+            "protocolVersion": wanted.or(LEGACY.last().copied()),
+            "capabilities": {"tools": {}},
+            "serverInfo": {"name": "exam", "version": "1"},
+        }))
+    }
+
+    fn list(&self, cursor: &Value) -> Result<Value> {
+        let server = &self.server;
+        let named = (1..server.pages.len()).find(|page| *cursor == server.cursor(*page));
+        ensure!(named.is_some() || cursor.is_null(), "it never gave the cursor {cursor}");
+        let page = named.unwrap_or(0);
+        let mut result =
+            json!({"tools": Value::from_iter(server.pages[page].iter().map(Tool::listed))});
+        if page + 1 < server.pages.len() {
+            result["nextCursor"] = server.cursor(page + 1).into();
+        }
+        Ok(result)
+    }
+
+    fn call(&self, params: &Value) -> Result<Value> {
+        let (name, arguments) = (&params["name"], params["arguments"].clone());
+        let Some(tool) = self.server.pages.iter().flatten().find(|tool| *name == tool.name) else {
+            bail!("it has no tool {name}; a server knows only its own tools, by its own names")
+        };
+        ensure!(arguments.is_object(), "`arguments` must be an object");
+        self.note(&Note::Called { tool: tool.name.clone(), arguments })?;
+        Ok(json!({"content": [{"type": "text", "text": tool.text}], "isError": tool.is_error}))
+    }
+
+    fn note(&self, note: &Note) -> Result<()> {
+        Ok((&self.log).write_all(format!("{}\n", json!(note)).as_bytes())?)
+    }
+}
