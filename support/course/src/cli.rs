@@ -113,7 +113,7 @@ fn run(root: &Path, command: Option<Command>) -> Result<bool> {
         Some(Command::Watch(which)) => learner::watch(&mut workspace()?, which.exercise)?,
         Some(Command::Hint(which)) => learner::hint(&mut workspace()?, which.exercise)?,
         Some(Command::Solution { which, apply }) => {
-            learner::solution(&workspace()?, which.exercise, apply)?
+            learner::solution(&mut workspace()?, which.exercise, apply)?
         }
         Some(Command::Skip(which)) => learner::skip(&mut workspace()?, which.exercise)?,
         Some(Command::Reset(which)) => learner::reset(&mut workspace()?, which.exercise)?,

@@ -5,7 +5,8 @@ use std::io::{IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
-const WIDTH: usize = 88;
+pub(crate) const WIDTH: usize = 88;
+const MAX_CELL_BYTES: usize = 400;
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -48,6 +49,13 @@ pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Text of any length and shape, for one cell of a table.
+pub(crate) fn one_line(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let rest = if line.len() > MAX_CELL_BYTES { "..." } else { "" };
+    format!("{}{rest}", disk::head(&line, MAX_CELL_BYTES))
 }
 
 pub(crate) fn bar(done: usize, total: usize) -> String {

@@ -17,7 +17,7 @@ pub(crate) type Files = BTreeMap<String, File>;
 #[derive(Clone, PartialEq)]
 pub(crate) struct File {
     pub(crate) bytes: Vec<u8>,
-    executable: bool,
+    pub(crate) executable: bool,
 }
 
 impl File {

@@ -4,9 +4,11 @@
 //! - `given_tests` derives the tests that go with it.
 //! - `answer` cuts one exercise's code out of a learner's files, with `helpers` and `layout`.
 //! - `moved` fits an answer that was written for an earlier release.
+//! - `advice` is what an exercise says about a known wrong turn.
 //! - `select` says which exercises a name stands for.
 //! - `splice` puts answers into the chapters.
 
+mod advice;
 mod answer;
 mod given_tests;
 mod helpers;
@@ -77,6 +79,8 @@ pub(crate) struct Exercise {
     /// Answers in other words and shapes, which it must accept.
     #[serde(default)]
     pub(crate) right: Vec<Edit>,
+    #[serde(default)]
+    advice: Vec<advice::Advice>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]

@@ -66,4 +66,9 @@ impl Exercise {
     pub(crate) fn folder(&self) -> String {
         format!("{}{}", if self.is_elective { "electives/" } else { "" }, self.chapter)
     }
+
+    /// Every file or folder in which a release has had this exercise's code.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.places().map(|place| place.path)
+    }
 }

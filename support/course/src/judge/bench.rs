@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -16,6 +16,7 @@ use crate::{exec, screen};
 
 /// Enough for a first build on a slow laptop.
 const BUILD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+const SIGN_OF_LIFE: Duration = Duration::from_secs(10);
 
 pub(crate) struct Bench<'a> {
     pub(crate) course: &'a Course,
@@ -118,14 +119,7 @@ impl<'a> Bench<'a> {
             cargo.args(["--package", &self.course.package(folder)?]);
         }
 
-        let (_building, built) = channel::<()>();
-        if self.explains_waits {
-            std::thread::spawn(move || {
-                if built.recv_timeout(Duration::from_secs(8)) == Err(RecvTimeoutError::Timeout) {
-                    screen::note("Still building. This can take a minute or two.");
-                }
-            });
-        }
+        let _waiting = self.explains_waits.then(|| self.explain_the_wait());
         let finished = exec::run(cargo, "", BUILD_TIMEOUT)?;
 
         let mut build = Build {
@@ -165,6 +159,20 @@ impl<'a> Bench<'a> {
         cargo.args(["--package", package, "--tests", "--", "--exact"]).args(tests);
         cargo.env("INSTA_UPDATE", "no").env("INSTA_WORKSPACE_ROOT", self.folder());
         exec::run(cargo, "", BUILD_TIMEOUT)
+    }
+
+    /// Shows signs of life on stderr, until what it returns is dropped.
+    fn explain_the_wait(&self) -> Sender<()> {
+        if !self.folder().join("target").exists() {
+            screen::note("Building the course. That takes a few minutes, this once.");
+        }
+        let ((building, built), started) = (channel(), Instant::now());
+        std::thread::spawn(move || {
+            while built.recv_timeout(SIGN_OF_LIFE) == Err(RecvTimeoutError::Timeout) {
+                screen::note(format!("Still building, after {} s...", started.elapsed().as_secs()));
+            }
+        });
+        building
     }
 
     /// The bench shares the builds of all dependencies with the workspace around it.

@@ -17,11 +17,12 @@ use crate::{exec, tree};
 const DEFAULT_TIMEOUT_SECS: u64 = 20;
 const MAX_MEMORY_KIB: u64 = 2 << 20;
 const MAX_DIFF_LINES: usize = 70;
+const MAX_QUOTED_BYTES: usize = 150;
 
 pub(super) fn run(bench: &Bench, exercise: &Exercise, binary: &Path) -> Result<Verdict> {
     let tests = &exercise.checkpoint.tests;
     for (index, test) in tests.iter().enumerate() {
-        let Verdict { outcome, details } = run_test(bench, exercise, binary, test)?;
+        let Verdict { outcome, reason, details } = run_test(bench, exercise, binary, test)?;
         if outcome != Outcome::Passed {
             let module = test
                 .rsplit_once("::")
@@ -33,10 +34,10 @@ pub(super) fn run(bench: &Bench, exercise: &Exercise, binary: &Path) -> Result<V
                 index + 1,
                 tests.len()
             );
-            return Ok(Verdict { outcome, details });
+            return Ok(Verdict::new(outcome, &format!("test {lesson}: {reason}"), details));
         }
     }
-    Ok(Verdict { outcome: Outcome::Passed, details: String::new() })
+    Ok(Verdict::passed())
 }
 
 fn run_test(bench: &Bench, exercise: &Exercise, binary: &Path, test: &str) -> Result<Verdict> {
@@ -55,34 +56,39 @@ fn run_test(bench: &Bench, exercise: &Exercise, binary: &Path, test: &str) -> Re
     let finished = exec::run(command, "", timeout)?;
 
     let printed = messages::without_harness(&finished.output, test);
-    let verdict =
-        |outcome, details: &str| Ok(Verdict { outcome, details: format!("{printed}{details}") });
+    let verdict = |outcome, reason: &str, details: &str| {
+        Ok(Verdict::new(outcome, reason, format!("{printed}{details}")))
+    };
+    let failed = |why: &str| verdict(Outcome::Failed, why, why);
     if finished.timed_out {
         let details = format!(
             "It was stopped after {} s. Is there a loop, or a wait, with no end?",
             timeout.as_secs()
         );
-        return verdict(Outcome::TimedOut, &details);
+        return verdict(Outcome::TimedOut, &details, &details);
     }
     for path in tree::files(&written)? {
         let expected = bench.course.text(&path).unwrap_or_default();
         let seen = tree::read(&written.join(&path))
             .unwrap_or_else(|error| format!("{:#}", error.root_cause()));
-        if body(&expected) != body(&seen) {
-            return verdict(Outcome::Failed, &diff(body(&expected), body(&seen)));
+        let (expected, seen) = (body(&expected), body(&seen));
+        if expected != seen {
+            return verdict(
+                Outcome::Failed,
+                &first_difference(expected, seen),
+                &diff(expected, seen),
+            );
         }
     }
     let reached_snapshot =
         bench.course.snapshot(exercise, test).is_none_or(|path| written.join(path).is_file());
     match finished.code {
         Some(0) if finished.output.contains("test result: ok. 1 passed") && reached_snapshot => {
-            verdict(Outcome::Passed, "")
+            Ok(Verdict::passed())
         }
-        Some(0) if finished.output.contains("running 0 tests") => {
-            verdict(Outcome::Failed, "There is no such test.")
-        }
-        Some(101) => verdict(Outcome::Failed, ""),
-        _ => verdict(Outcome::Failed, "The program ended before the test did."),
+        Some(0) if finished.output.contains("running 0 tests") => failed("There is no such test."),
+        Some(101) => verdict(Outcome::Failed, &messages::last_words(&printed), ""),
+        _ => failed("The program ended before the test did."),
     }
 }
 
@@ -108,6 +114,16 @@ fn with_limits(binary: &Path) -> Command {
 /// A snapshot without insta's header.
 fn body(snapshot: &str) -> &str {
     snapshot.split_once("\n---\n").map_or(snapshot, |(_, body)| body).trim_end()
+}
+
+fn first_difference(expected: &str, seen: &str) -> String {
+    let same =
+        expected.lines().zip(seen.lines()).take_while(|(ours, theirs)| ours == theirs).count();
+    let line = |text: &str| match text.lines().nth(same) {
+        Some(line) => format!("`{}`", disk::head(line.trim(), MAX_QUOTED_BYTES)),
+        None => "no more lines".to_owned(),
+    };
+    format!("expected {}, got {}", line(expected), line(seen))
 }
 
 fn diff(expected: &str, seen: &str) -> String {

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, ensure};
 
-use super::{Bench, Outcome, checkpoint, judge, messages};
+use super::{Bench, Outcome, Verdict, checkpoint, judge, messages};
 use crate::exercise::{Answer, Exercise, splice};
 use crate::{screen, tree};
 
@@ -23,20 +23,20 @@ struct Case<'a> {
 pub(crate) fn judge_class(
     bench: &Bench,
     exercises: &[&Exercise],
-    class: &[Vec<Answer>],
-) -> Result<Vec<Vec<Outcome>>> {
+    class: &[&[Answer]],
+) -> Result<Vec<Vec<Verdict>>> {
     let course = bench.course;
     let code = course.files.iter().filter(|(path, _)| !path.ends_with(".md"));
     let edition = tree::digest(code.flat_map(|(path, file)| [path.as_bytes(), &file.bytes]));
     let case = |(exercise, answer): (_, _)| Case::new(exercise, answer, &edition);
     let class: Vec<Vec<Case>> = class
         .iter()
-        .map(|answers| exercises.iter().copied().zip(answers).map(case).collect())
+        .map(|answers| exercises.iter().copied().zip(*answers).map(case).collect())
         .collect();
 
-    let mut outcomes = HashMap::new();
+    let mut verdicts = HashMap::new();
     for case in class.iter().flatten() {
-        outcomes.extend(case.known(bench)?.map(|outcome| (&case.key, outcome)));
+        verdicts.extend(case.known(bench)?.map(|verdict| (&case.key, verdict)));
     }
     let folders: BTreeSet<&String> =
         exercises.iter().map(|exercise| &exercise.checkpoint.folder).collect();
@@ -44,7 +44,7 @@ pub(crate) fn judge_class(
         let mut is_proved = false;
         for (learner, cases) in class.iter().enumerate() {
             let is_open = |case: &&Case| {
-                case.exercise.checkpoint.folder == **folder && !outcomes.contains_key(&case.key)
+                case.exercise.checkpoint.folder == **folder && !verdicts.contains_key(&case.key)
             };
             let open: Vec<&Case> = cases.iter().filter(is_open).collect();
             if !open.is_empty() && !std::mem::replace(&mut is_proved, true) {
@@ -52,20 +52,23 @@ pub(crate) fn judge_class(
             }
             let passed = pass_together(bench, open.clone())?;
             for case in open {
-                let outcome = match passed.contains(&&case.key) {
-                    true => Outcome::Passed,
-                    false => judge(bench, case.exercise, case.answer)?.outcome,
+                let verdict = match passed.contains(&&case.key) {
+                    true => Verdict::passed(),
+                    false => judge(bench, case.exercise, case.answer)?,
                 };
                 // Only passes are kept for next time: a failure may be the machine's, such as no Python.
-                if outcome == Outcome::Passed {
+                if verdict.outcome == Outcome::Passed {
                     tree::File::new(String::new()).write(&bench.passes().join(&case.key))?;
                 }
-                outcomes.insert(&case.key, outcome);
+                verdicts.insert(&case.key, verdict);
             }
             screen::progress(turn * class.len() + learner + 1, folders.len() * class.len());
         }
     }
-    Ok(class.iter().map(|cases| cases.iter().map(|case| outcomes[&case.key]).collect()).collect())
+    Ok(class
+        .iter()
+        .map(|cases| cases.iter().map(|case| verdicts[&case.key].clone()).collect())
+        .collect())
 }
 
 impl<'a> Case<'a> {
@@ -74,14 +77,14 @@ impl<'a> Case<'a> {
         Self { exercise, answer, key }
     }
 
-    /// The outcome, if it takes no build to tell.
-    fn known(&self, bench: &Bench) -> Result<Option<Outcome>> {
-        Ok(if matches!(self.answer, Answer::Missing(_)) {
-            Some(Outcome::Missing)
+    /// The verdict, if it takes no build to tell.
+    fn known(&self, bench: &Bench) -> Result<Option<Verdict>> {
+        Ok(if let Answer::Missing(why) = self.answer {
+            Some(Verdict::missing(self.exercise, why))
         } else if self.answer.is_untouched(bench.course, self.exercise)? {
-            Some(Outcome::NotStarted)
+            Some(Verdict::new(Outcome::NotStarted, "It is as it was given.", String::new()))
         } else {
-            bench.passes().join(&self.key).exists().then_some(Outcome::Passed)
+            bench.passes().join(&self.key).exists().then(Verdict::passed)
         })
     }
 

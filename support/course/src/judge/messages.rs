@@ -104,6 +104,14 @@ pub(super) fn without_harness(output: &str, test: &str) -> String {
     if lines.is_empty() { String::new() } else { first_lines(&lines.join("\n"), usize::MAX) + "\n" }
 }
 
+/// Of what `without_harness` gave: the last panic's message, or else the test's own error.
+pub(super) fn last_words(printed: &str) -> String {
+    match printed.rsplit_once("panicked at ") {
+        Some((_, panic)) => format!("panicked: {}", panic.split_once('\n').unwrap_or_default().1),
+        None => printed.rsplit("Error: ").next().unwrap_or_default().to_owned(),
+    }
+}
+
 pub(super) fn first_lines(text: &str, count: usize) -> String {
     let cut = |line: &str| {
         format!(

@@ -14,6 +14,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::exercise::{Answer, Exercise, splice};
+use crate::screen;
 pub(crate) use bench::Bench;
 pub(crate) use class::judge_class;
 
@@ -41,32 +42,62 @@ impl From<Outcome> for &str {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Verdict {
     pub(crate) outcome: Outcome,
+    /// Why it did not pass, in one line.
+    pub(crate) reason: String,
     /// What the learner can act on: the compiler's errors, a panic, or a diff.
     pub(crate) details: String,
+}
+
+impl Verdict {
+    fn new(outcome: Outcome, reason: &str, details: String) -> Self {
+        Self { outcome, reason: screen::one_line(reason), details }
+    }
+
+    fn passed() -> Self {
+        Self::new(Outcome::Passed, "", String::new())
+    }
+
+    fn missing(exercise: &Exercise, why: &str) -> Self {
+        let details = format!("{why}\n`cargo course reset {}` brings it back.", exercise.name);
+        Self::new(Outcome::Missing, why, details)
+    }
+
+    /// Adds a paragraph for the learner.
+    pub(crate) fn advise(&mut self, advice: &str) {
+        let lines = screen::wrap(advice, screen::WIDTH).join("\n");
+        self.details = format!("{}\n\n{lines}\n", self.details.trim_end());
+    }
 }
 
 /// Judges one answer, with everything else as the course has it.
 pub(crate) fn judge(bench: &Bench, exercise: &Exercise, answer: &Answer) -> Result<Verdict> {
     if let Answer::Missing(why) = answer {
-        let details = format!("{why}\n`cargo course reset {}` brings it back.", exercise.name);
-        return Ok(Verdict { outcome: Outcome::Missing, details });
+        return Ok(Verdict::missing(exercise, why));
     }
     let spliced = splice(bench.course, &[(exercise, answer)])?;
     let build = bench.build(&spliced.files, &[exercise])?;
-    let Some(tests) = build.tests_of(exercise) else {
-        return Ok(Verdict {
-            outcome: Outcome::DoesNotCompile,
-            details: messages::errors(&build, &spliced),
-        });
+    let mut verdict = match build.tests_of(exercise) {
+        Some(tests) => checkpoint::run(bench, exercise, tests)?,
+        None => {
+            let errors = messages::errors(&build, &spliced);
+            let first = errors.lines().find(|line| line.starts_with("error"));
+            let reason = first.unwrap_or("the build did not finish").to_owned();
+            Verdict::new(Outcome::DoesNotCompile, &reason, errors)
+        }
     };
-    let mut verdict = checkpoint::run(bench, exercise, tests)?;
-    if verdict.outcome != Outcome::Passed {
+    if matches!(verdict.outcome, Outcome::Failed | Outcome::TimedOut) {
         // A warning is often the cause: a future that nobody awaits, a result that nobody reads.
         let warnings = messages::warnings(&build, &spliced, exercise);
         verdict.details =
             warnings + &messages::relocate_panics(&verdict.details, &spliced, exercise);
+    }
+    if verdict.outcome != Outcome::Passed {
+        for advice in exercise.advice_on(answer, &verdict.details) {
+            verdict.advise(advice);
+        }
     }
     Ok(verdict)
 }

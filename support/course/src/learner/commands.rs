@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::{State, Workspace, show};
+use super::{State, Workspace, left_out, show};
 use crate::exercise::{Answer, Course, Exercise};
 use crate::judge::{self, Bench, Outcome, Verdict};
 use crate::outline;
@@ -46,6 +46,7 @@ fn check_one(workspace: &mut Workspace, exercise: &Exercise, was_named: bool) ->
     let verdict = judge_and_record(workspace, exercise, &workspace.answer(exercise))?;
     show::verdict(exercise, &verdict);
     if verdict.outcome == Outcome::Passed {
+        show::chapter_done(workspace, exercise);
         status_of(workspace, &course.track(exercise));
         return Ok(true);
     }
@@ -65,12 +66,18 @@ pub(super) fn judge_and_record(
     exercise: &Exercise,
     answer: &Answer,
 ) -> Result<Verdict> {
-    let verdict = judge::judge(
+    let mut verdict = judge::judge(
         &Bench::open(&workspace.root, &workspace.course)?.explaining_waits(),
         exercise,
         answer,
     )?;
     record(workspace, exercise, answer, verdict.outcome)?;
+    if verdict.outcome == Outcome::DoesNotCompile {
+        for why in left_out::explain(&workspace.course, exercise, &workspace.root, &verdict.details)
+        {
+            verdict.advise(&why);
+        }
+    }
     Ok(verdict)
 }
 
@@ -80,6 +87,9 @@ fn record(
     answer: &Answer,
     outcome: Outcome,
 ) -> Result<()> {
+    // The file may have been saved again while this answer was judged.
+    let is_current = workspace.answer(exercise).fingerprint() == answer.fingerprint();
+    workspace.note_bug(exercise, is_current && outcome == Outcome::Failed)?;
     workspace.update(exercise, |record| {
         record.passed = (outcome == Outcome::Passed).then(|| answer.fingerprint())
     })
@@ -87,20 +97,24 @@ fn record(
 
 fn check_many(workspace: &mut Workspace, chosen: &[&Exercise]) -> Result<bool> {
     let course = workspace.course.clone();
-    let answers = [chosen.iter().map(|exercise| workspace.answer(exercise)).collect::<Vec<_>>()];
+    let answers: Vec<_> = chosen.iter().map(|exercise| workspace.answer(exercise)).collect();
     let bench = Bench::open(&workspace.root, &course)?.explaining_waits();
-    let outcomes = judge::judge_class(&bench, chosen, &answers)?.concat();
-    for ((exercise, answer), &outcome) in chosen.iter().zip(&answers[0]).zip(&outcomes) {
+    let verdicts = judge::judge_class(&bench, chosen, &[&answers])?.concat();
+    for ((exercise, answer), verdict) in chosen.iter().zip(&answers).zip(&verdicts) {
+        let outcome = verdict.outcome;
         record(workspace, exercise, answer, outcome)?;
         let style = if outcome == Outcome::Passed { GREEN } else { PLAIN };
         screen::show(
             style,
             format!("{:>3}. {:28} {}", exercise.number, exercise.name, <&str>::from(outcome)),
         );
+        if !matches!(outcome, Outcome::Passed | Outcome::NotStarted) {
+            screen::show(DIM, format!("     {}", verdict.reason));
+        }
     }
     screen::say("");
     show::progress(workspace, chosen);
-    Ok(outcomes.iter().all(|outcome| *outcome == Outcome::Passed))
+    Ok(verdicts.iter().all(|verdict| verdict.outcome == Outcome::Passed))
 }
 
 pub(crate) fn hint(workspace: &mut Workspace, name: Option<String>) -> Result<()> {
@@ -125,11 +139,13 @@ pub(crate) fn hint(workspace: &mut Workspace, name: Option<String>) -> Result<()
     Ok(())
 }
 
-pub(crate) fn solution(workspace: &Workspace, name: Option<String>, apply: bool) -> Result<()> {
-    let exercise = current(workspace, &workspace.course, name)?;
+pub(crate) fn solution(workspace: &mut Workspace, name: Option<String>, apply: bool) -> Result<()> {
+    let course = workspace.course.clone();
+    let exercise = current(workspace, &course, name)?;
     let files = workspace.course.solution(exercise);
     if apply {
         workspace.overwrite(exercise, &files)?;
+        workspace.set_given(exercise, true)?;
         screen::say(format!(
             "The course's solution is now in {}\n",
             show::place(workspace, exercise)
@@ -177,6 +193,8 @@ pub(crate) fn reset(workspace: &mut Workspace, name: Option<String>) -> Result<(
     let exercise = current(workspace, &course, name)?;
     workspace.overwrite(exercise, &course.start_of(exercise)?)?;
     workspace.update(exercise, |record| *record = Default::default())?;
+    workspace.set_given(exercise, false)?;
+    workspace.note_bug(exercise, false)?;
     screen::say("");
     show::task(workspace, exercise);
     Ok(())

@@ -1,6 +1,6 @@
-//! `.course/progress.json`. It only says what to show next: `grade` never reads it.
+//! `.course/progress.json`. It says what to show next, and what came solved. It earns no pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -8,13 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::tree;
 
-const FILE: &str = ".course/progress.json";
+pub(crate) const FILE: &str = ".course/progress.json";
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Progress {
     version: u64,
     pub(super) exercises: BTreeMap<String, Record>,
+    /// What `init` and `solution --apply` solved. Release 0.1.0 kept no such list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) came_solved: Option<BTreeSet<String>>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -27,10 +30,14 @@ pub(super) struct Record {
 }
 
 impl Progress {
+    pub(super) fn new(came_solved: Option<BTreeSet<String>>) -> Self {
+        Self { version: VERSION, exercises: BTreeMap::new(), came_solved }
+    }
+
     pub(super) fn load(root: &Path) -> Result<Self> {
         let path = root.join(FILE);
         if !path.exists() {
-            return Ok(Self { version: VERSION, exercises: BTreeMap::new() });
+            return Ok(Self::new(None));
         }
         let damaged =
             || format!("{FILE} is damaged; delete it, and `cargo course check --all` rebuilds it");

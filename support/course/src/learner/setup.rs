@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::show;
+use super::progress::Progress;
+use super::{planted, show};
 use crate::exercise::{Course, Exercise, REFERENCE, quiet_manifest};
 use crate::judge::Bench;
 use crate::{screen, tree};
@@ -51,7 +52,7 @@ pub(crate) fn init(root: &Path, flags: &InitFlags) -> Result<()> {
         unsolved.retain(|exercise| !exercise.is_elective);
         unsolved.extend(course.exercises.iter().filter(|exercise| exercise.is_elective));
     }
-    make_workspace(root, &course, &flags.dir, &unsolved)?;
+    make_workspace(root, &course, &flags.dir, &unsolved, &to_do)?;
 
     let name = flags.dir.to_string_lossy();
     let quoted = if name.contains(' ') { format!("\"{name}\"") } else { name.to_string() };
@@ -59,6 +60,7 @@ pub(crate) fn init(root: &Path, flags: &InitFlags) -> Result<()> {
     let elective = to_do.first().filter(|first| first.is_elective);
     let elective = elective.map(|first| format!(" {}", first.chapter)).unwrap_or_default();
     screen::say(format!("    cd {quoted}\n    cargo course watch{elective}"));
+    screen::say("\nThe first command there builds the course, which takes a few minutes.");
     Ok(())
 }
 
@@ -75,11 +77,13 @@ fn from_chapter<'a>(course: &'a Course, wanted: &str) -> Result<Vec<&'a Exercise
     Ok(chapters)
 }
 
+/// `to_do` is `unsolved` without the electives that nobody asked for.
 pub(crate) fn make_workspace(
     root: &Path,
     course: &Course,
     folder: &Path,
     unsolved: &[&Exercise],
+    to_do: &[&Exercise],
 ) -> Result<()> {
     let is_free =
         !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
@@ -94,10 +98,10 @@ pub(crate) fn make_workspace(
         !["exercises/", ".ci/", ".github/"].iter().any(|folder| path.starts_with(folder))
     });
     if !unsolved.is_empty() {
-        files.insert(
-            "README.md".into(),
-            tree::File::new(include_str!("workspace_readme.md").into()),
-        );
+        files
+            .insert("README.md".into(), tree::File::new(include_str!("template/README.md").into()));
+        files.insert(".github/workflows/checks.yml".into(), workflow(to_do));
+        planted::add_notice(course, &mut files)?;
         quiet_manifest(&mut files)?;
     }
     files.extend(
@@ -105,13 +109,29 @@ pub(crate) fn make_workspace(
     );
 
     let was_there = folder.exists();
-    let written = tree::store(&files, folder).and_then(|()| copy_vendored(root, folder));
+    let names = course.exercises.iter().map(|exercise| exercise.name.clone());
+    let solved = names.filter(|name| unsolved.iter().all(|exercise| exercise.name != *name));
+    let written = tree::store(&files, folder)
+        .and_then(|()| Progress::new(Some(solved.collect())).save(folder))
+        .and_then(|()| copy_vendored(root, folder));
     if written.is_err() {
         // The folder held nothing before, and half a workspace would block the next try.
         _ = fs::remove_dir_all(folder);
         _ = was_there.then(|| fs::create_dir(folder));
     }
     written
+}
+
+/// For a workspace that is pushed to GitHub: a check for each of these exercises' chapters.
+fn workflow(to_do: &[&Exercise]) -> tree::File {
+    let mut workflow = include_str!("template/checks.yml").replace("\r\n", "\n");
+    for exercises in to_do.chunk_by(|a, b| a.chapter == b.chapter) {
+        let chapter = &exercises[0].chapter;
+        workflow += &format!("      - name: {chapter}\n");
+        workflow += "        if: ${{ !cancelled() }}\n";
+        workflow += &format!("        run: cargo course check {chapter}\n");
+    }
+    tree::File::new(workflow)
 }
 
 /// A room with no network has its dependencies in `vendor/`, which `.cargo/config.toml` points at.
@@ -132,7 +152,7 @@ pub(crate) fn prepare(root: &Path, names: &[String]) -> Result<()> {
         fetched.success(),
         "cargo could not download the dependencies; docs/teaching.md shows how to work with no network"
     );
-    let bench = Bench::open(root, &course)?;
+    let bench = Bench::open(root, &course)?.explaining_waits();
     let mut built = Vec::new();
     for exercise in chosen {
         let folder = &exercise.checkpoint.folder;

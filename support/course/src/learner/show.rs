@@ -67,6 +67,31 @@ pub(super) fn verdict(exercise: &Exercise, verdict: &Verdict) {
     screen::say("");
 }
 
+/// After a pass: if that was the last thing that the chapter's binary needed, how to run it.
+pub(super) fn chapter_done(workspace: &Workspace, passed: &Exercise) {
+    let chapter = &passed.chapter;
+    // An extension is in no chapter's binary.
+    let is_needed = |exercise: &&Exercise| {
+        exercise.kind != Kind::Extend && workspace.state(exercise) != State::Done
+    };
+    let needed: Vec<&Exercise> = workspace.course.up_to(chapter).filter(is_needed).collect();
+    if passed.kind == Kind::Extend || needed.iter().any(|other| other.chapter == *chapter) {
+        return;
+    }
+    screen::show(GREEN.bold(), format!("{chapter} runs on your code. Now run your own agent:\n"));
+    screen::paragraphs(&format!(
+        "    cargo run -p {chapter}\n    cargo run -p {chapter} -- chat --model you"
+    ));
+    if !needed.is_empty() {
+        let names: Vec<&str> = needed.iter().map(|exercise| exercise.name.as_str()).collect();
+        screen::paragraphs(&format!(
+            "It also runs the earlier chapters, where these are still to do: {}. \
+             `cargo course solution NAME --apply` fills one in.",
+            names.join(", ")
+        ));
+    }
+}
+
 /// When all of `done` are.
 pub(super) fn the_end(workspace: &Workspace, done: &[&Exercise]) {
     let Some(last) = done.last() else { return };

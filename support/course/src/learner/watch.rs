@@ -74,8 +74,11 @@ fn work_on(
             if !is_first || exercise.kind == Kind::Find || answer.fingerprint() != untouched {
                 show::verdict(exercise, &verdict);
             }
-            if verdict.outcome == Outcome::Passed && !stay {
-                return Ok(Then::MoveOn);
+            if verdict.outcome == Outcome::Passed {
+                show::chapter_done(workspace, exercise);
+                if !stay {
+                    return Ok(Then::MoveOn);
+                }
             }
             prompt(exercise);
         }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
+use super::planted;
 use super::progress::{Progress, Record};
 use crate::exercise::{Answer, Course, Exercise, REFERENCE, replace_function};
 use crate::screen;
@@ -79,6 +80,23 @@ impl Workspace {
         self.progress = Progress::load(&self.root)?;
         change(self.progress.exercises.entry(exercise.name.clone()).or_default());
         self.progress.save(&self.root)
+    }
+
+    /// Notes whether the exercise's code is what the course put there.
+    pub(super) fn set_given(&mut self, exercise: &Exercise, is_given: bool) -> Result<()> {
+        self.reload()?;
+        if let Some(names) = &mut self.progress.came_solved {
+            names.remove(&exercise.name);
+            names.extend(is_given.then(|| exercise.name.clone()));
+        }
+        self.progress.save(&self.root)
+    }
+
+    /// Tells the binaries whether the code that is there now is known to hold the exercise's bug.
+    pub(super) fn note_bug(&self, exercise: &Exercise, is_there: bool) -> Result<()> {
+        let failed = tree::read(&self.root.join(&exercise.path)).ok().filter(|_| is_there);
+        let note = planted::note(&self.course, exercise, failed)?;
+        note.map_or(Ok(()), |(path, note)| note.write(&self.root.join(path)))
     }
 
     pub(super) fn reload(&mut self) -> Result<()> {

@@ -21,11 +21,13 @@ struct Row<'a> {
     function: Option<&'a str>,
     /// Null outside a learner's workspace.
     state: Option<State>,
+    came_solved: bool,
 }
 
 pub(crate) fn run(root: &Path, names: &[String], json: bool) -> Result<()> {
     let course = Course::load(root)?;
     let workspace = learner::is_workspace(root).then(|| Workspace::open(root)).transpose()?;
+    let given = workspace.as_ref().map(|_| learner::came_solved(&course, root)).unwrap_or_default();
     let rows = course.select(names)?.into_iter().map(|exercise| Row {
         number: exercise.number,
         name: &exercise.name,
@@ -36,6 +38,7 @@ pub(crate) fn run(root: &Path, names: &[String], json: bool) -> Result<()> {
         path: &exercise.path,
         function: exercise.function.as_deref(),
         state: workspace.as_ref().map(|workspace| workspace.state(exercise)),
+        came_solved: given.contains(exercise.name.as_str()),
     });
     let rows: Vec<Row> = rows.collect();
     if json {
@@ -45,8 +48,9 @@ pub(crate) fn run(root: &Path, names: &[String], json: bool) -> Result<()> {
     let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
     for chapter in rows.chunk_by(|a, b| a.chapter == b.chapter) {
         screen::show(BOLD, chapter[0].chapter);
-        for Row { number, name, kind, minutes, state, .. } in chapter {
+        for Row { number, name, kind, minutes, state, came_solved, .. } in chapter {
             let state = match state {
+                _ if *came_solved => "  came solved",
                 Some(State::Done) => "  done",
                 Some(State::Skipped) => "  skipped",
                 Some(State::Open) | None => "",

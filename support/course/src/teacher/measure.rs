@@ -36,7 +36,8 @@ pub(crate) fn run(root: &Path, what: &What) -> Result<()> {
 }
 
 fn verdict(root: &Path, course: &Course, folder: &Path) -> Result<()> {
-    make_workspace(root, course, folder, &course.exercises.iter().collect::<Vec<_>>())?;
+    let all = course.select(&[])?;
+    make_workspace(root, course, folder, &all, &all)?;
     let mut times = Vec::new();
     for exercise in &course.exercises {
         let mut watch = Command::new(std::env::current_exe()?);

@@ -4,4 +4,7 @@ pub(crate) mod grade;
 pub(crate) mod list;
 pub(crate) mod measure;
 mod one_judge;
+mod report;
+mod submission;
+mod unzip;
 pub(crate) mod verify;

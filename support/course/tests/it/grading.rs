@@ -49,6 +49,7 @@ fn json_and_csv_hold_a_row_for_each_submission() {
         tiny.ok("course", &format!("init ../class/{name}"));
     }
     tiny.ok("class/a;@b", "solution double --apply");
+    tiny.edit("class/a;@b", SUMS, "self.0 + 2", "panic!(\"one,\\n\\\"two\\\";=3\")");
     let json = tiny.ok("course", "grade --json ../class/a;@b");
     assert_snapshot!(json + &tiny.ok("course", "grade --csv ../class/*"));
 }
@@ -123,5 +124,8 @@ fn answers_to_an_earlier_release_are_found_where_it_had_them() {
         "untouched,0,5,not started,failed,not started,not started,not started",
         "wrong,4,5,failed,passed,passed,passed,passed",
     ];
-    assert_eq!(grades.lines().collect::<Vec<_>>(), expected);
+    assert_eq!(grades.lines().count(), expected.len());
+    for (line, start) in grades.lines().zip(expected) {
+        assert!(line.starts_with(&format!("{start},")), "{line}");
+    }
 }

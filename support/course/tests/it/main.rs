@@ -3,7 +3,9 @@
 mod book;
 mod choosing;
 mod grading;
+mod handing_in;
 mod judging;
 mod learning;
+mod stuck;
 mod tiny;
 mod verifying;
