@@ -132,13 +132,18 @@ impl Payoff {
 
 /// Draws a grid and its totals. Fails if any pair did.
 pub fn show(grid: &Grid) -> Result<()> {
+    show_as("ok", grid)
+}
+
+/// The same, where `word` says what happened in a cell that passed.
+pub fn show_as(word: &str, grid: &Grid) -> Result<()> {
     let cells = || grid.rows.iter().flat_map(|(_, cells)| cells);
     let passed = cells().filter(|cell| matches!(cell, Cell::Passed)).count();
     let failed = cells().filter(|cell| matches!(cell, Cell::Failed(_))).count();
     let (models, tools) = (grid.columns.len(), grid.rows.len());
     let noun = if tools == 1 { "tool" } else { "tools" };
 
-    grid.draw();
+    grid.draw_with(word);
     terminal::print(format!(
         "   {passed} of {} pairs work, from {} pieces: {models} model adapters + {tools} {noun}.",
         cells().count(),

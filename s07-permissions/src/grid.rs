@@ -23,7 +23,7 @@ pub(crate) async fn run() -> Result<()> {
         // The gate would otherwise give its reason once for each cell.
         let _quiet = terminal::quietly();
         let roster = Payoff::new(&Vendor::ROSTER, probes);
-        payoff::show(&roster.drive(title, scratch.path(), gated(policy.clone())).await)
+        roster.drive(title, scratch.path(), gated(policy.clone())).await
     };
 
     let story = Story::begin(
@@ -36,7 +36,10 @@ pub(crate) async fn run() -> Result<()> {
         "In bypass mode, each model changes plan.txt with each tool that can. After every call \
          the file is read from the disk: it must have changed.",
     );
-    drive("plan.txt is changed", probes(Status::Ok, "", SPOILED), &no_rules).await?;
+    payoff::show_as(
+        "changed",
+        &drive("plan.txt is changed", probes(Status::Ok, "", SPOILED), &no_rules).await,
+    )?;
 
     story.step(
         "With one rule",
@@ -45,12 +48,15 @@ pub(crate) async fn run() -> Result<()> {
              model must be told which rule refused it, and the file must be as it was."
         ),
     );
-    drive("plan.txt is safe", probes(Status::Denied, RULE, PLAN), &one_rule).await?;
+    payoff::show_as(
+        "refused",
+        &drive("plan.txt is safe", probes(Status::Denied, RULE, PLAN), &one_rule).await,
+    )?;
 
     story.step("The rule stops nothing else", "With the same rule, every model can still read.");
     let read =
         Probe::new("read_file", json!({"path": "plan.txt"}), PLAN).before("plan.txt", Some(PLAN));
-    drive("plan.txt is read", vec![read], &one_rule).await?;
+    payoff::show(&drive("plan.txt is read", vec![read], &one_rule).await)?;
 
     story.end("No adapter and no tool holds a check. Each call met the same gate.");
     Ok(())

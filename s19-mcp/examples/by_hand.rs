@@ -2,7 +2,8 @@
 //!
 //!     cargo run -p s19-mcp --example by_hand
 //!
-//! To list the tools of any other server, put its command after `--`.
+//! Add `-- --old` to see the older era's handshake. To list the tools of any other server, put
+//! its command after `--`.
 
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
@@ -11,7 +12,11 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 fn main() -> Result<()> {
-    let args: Vec<String> = std::env::args().skip(1).collect();
+    let mut args: Vec<String> = std::env::args().skip(1).collect();
+    let is_old = args == ["--old"];
+    if is_old {
+        args.clear();
+    }
     let mut command = match &args[..] {
         [serve] if serve == "serve" => return be_the_server(),
         [program, ..] => Command::new(program),
@@ -37,7 +42,7 @@ fn main() -> Result<()> {
     };
 
     println!("# 1. What can you do?");
-    if server.request("server/discover", json!({})).is_err() {
+    if is_old || server.request("server/discover", json!({})).is_err() {
         println!("# An older server. It wants a handshake, and then no `_meta`.");
         server.meta = None;
         let us = json!({"name": "by-hand", "version": "1"});

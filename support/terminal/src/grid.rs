@@ -39,9 +39,9 @@ pub enum Cell {
 
 impl Cell {
     /// Words, not only colours, so that the grid reads the same when piped.
-    fn look(&self) -> (&'static str, Style) {
+    fn look<'a>(&self, passed: &'a str) -> (&'a str, Style) {
         match self {
-            Self::Passed => ("ok", GOOD),
+            Self::Passed => (passed, GOOD),
             Self::Failed(_) => ("FAILED", BAD.bold()),
             Self::Skipped(_) => ("skipped", CAUTION),
         }
@@ -51,23 +51,33 @@ impl Cell {
 impl Grid {
     /// Draws the grid on stdout, and under it the reason for each cell that did not pass.
     pub fn draw(&self) {
+        self.draw_with("ok");
+    }
+
+    /// The same, with another word for a cell that passed, such as "refused".
+    pub fn draw_with(&self, passed: &str) {
         let mut text = String::new();
         for row in wrap(&clean(&self.title), Stream::Stdout.width() - INDENT.len()) {
             text += &format!("{INDENT}{}\n", paint(BOLD, &row));
         }
-        let body = self.table() + &self.reasons();
+        let body = self.table(passed) + &self.reasons();
         let plain = anstream::adapter::strip_str(&body).to_string();
         trace::record(|recorder| recorder.exhibit(&self.title, &plain));
         transcript().write_apart(&(text + &body));
     }
 
-    fn table(&self) -> String {
+    fn table(&self, passed: &str) -> String {
         let plain = Style::new();
         let mut lines = vec![vec![(String::new(), plain)]];
         lines[0].extend(self.columns.iter().map(|model| (clean_line(model), BOLD)));
         for (tool, cells) in &self.rows {
             let mut line = vec![(clean_line(tool), plain)];
-            line.extend(cells.iter().map(Cell::look).map(|(word, style)| (word.into(), style)));
+            line.extend(
+                cells
+                    .iter()
+                    .map(|cell| cell.look(passed))
+                    .map(|(word, style)| (word.into(), style)),
+            );
             line.resize(lines[0].len(), (String::new(), plain));
             lines.push(line);
         }
@@ -108,7 +118,7 @@ impl Grid {
 
         let (mut text, room) = (String::new(), Stream::Stdout.width() - INDENT.len());
         for (cell, reason, pairs) in groups {
-            let (word, style) = cell.look();
+            let (word, style) = cell.look("");
             for row in wrap(&clean(&format!("{word}: {}", pairs.join(", "))), room) {
                 text += &format!("{INDENT}{}\n", paint(style, &row));
             }

@@ -34,7 +34,7 @@ pub(super) fn task(workspace: &Workspace, exercise: &Exercise) {
     screen::paragraphs(&exercise.goal);
     screen::paragraphs(&exercise.task);
     screen::say(format!("  Edit  {}", place(workspace, exercise)));
-    screen::say(format!("  Read  docs/{chapter}.md\n"));
+    screen::say(format!("  Read  docs/{chapter}.md, as far as \"Stop reading here\"\n"));
 }
 
 pub(super) fn place(workspace: &Workspace, exercise: &Exercise) -> String {
