@@ -12,13 +12,12 @@ pub(crate) fn is_worth_asking(server: &Peer<RoleClient>) -> bool {
 
 pub(crate) fn point_out(name: &str, server: &Peer<RoleClient>) {
     if server.peer_info().is_some_and(|info| info.capabilities.tools.is_none()) {
-        let fault = format!("server `{name}` does not declare `tools` in its capabilities");
+        let fault = "does not declare `tools` in its capabilities";
         if is_worth_asking(server) {
-            terminal::warn(format!(
-                "{fault}. It is asked for them anyway; other hosts may not ask"
-            ));
+            let what = format!("{fault}. It is asked for them anyway; other hosts may not ask");
+            wire::mended(name, wire::MendKind::Undeclared, &what);
         } else {
-            terminal::note(format!("{fault}, so it is not asked for any"));
+            terminal::note(format!("server `{name}` {fault}, so it is not asked for any"));
         }
     }
 }

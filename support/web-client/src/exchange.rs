@@ -37,7 +37,6 @@ pub(crate) struct Shared {
     http: reqwest::Client,
     streamable: bool,
     has_greeted: AtomicBool,
-    has_listened: AtomicBool,
     renewed: AtomicBool,
 }
 
@@ -45,17 +44,9 @@ impl Exchange {
     /// For the server at `url`, which speaks Streamable HTTP or else HTTP+SSE.
     pub fn new(server: &str, url: &Url, streamable: bool) -> anyhow::Result<Self> {
         let http = client::builder(url).build().context("cannot set up HTTP")?;
-        let (listed, has_greeted, has_listened, renewed) = Default::default();
+        let (listed, has_greeted, renewed) = Default::default();
         let server = server.into();
-        Ok(Self(Arc::new(Shared {
-            server,
-            listed,
-            http,
-            streamable,
-            has_greeted,
-            has_listened,
-            renewed,
-        })))
+        Ok(Self(Arc::new(Shared { server, listed, http, streamable, has_greeted, renewed })))
     }
 
     /// Whether a session has taken the place of another since this was last asked.
@@ -128,6 +119,8 @@ impl StreamableHttpClient for Exchange {
         headers: Headers,
     ) -> Result<Posted, HttpError> {
         let post = self.request(Method::POST, &url, session.as_deref(), token, headers);
+        // With HTTP+SSE, the endpoint is the session.
+        let probe = post.try_clone().filter(|_| session.is_some() || !self.0.streamable);
         let response = post.json(&message).send().await?;
         let request = match message {
             JsonRpcMessage::Request(request) => Some(request.id),
@@ -140,9 +133,8 @@ impl StreamableHttpClient for Exchange {
             _ => None,
         };
         if !response.status().is_success() {
-            // With HTTP+SSE, the endpoint is the session.
-            let in_session = session.is_some() || !self.0.streamable;
-            let error = refusal::read(&self.0.server, response, in_session, request.as_ref());
+            let probe = probe.filter(|_| request.is_some());
+            let error = refusal::read(&self.0.server, response, request.as_ref(), probe);
             return Ok(Posted::Json(JsonRpcMessage::error(error.await?, request), None));
         }
         let is_accepted =
@@ -168,6 +160,9 @@ impl StreamableHttpClient for Exchange {
         token: Option<String>,
         headers: Headers,
     ) -> Result<Events, HttpError> {
+        let in_session =
+            |id| self.request(Method::POST, &url, Some(id), token.clone(), headers.clone());
+        let probe = session.as_deref().map(in_session);
         let mut get = self.request(Method::GET, &url, session.as_deref(), token, headers);
         if let Some(id) = &last_event {
             get = get.header("last-event-id", id);
@@ -176,14 +171,11 @@ impl StreamableHttpClient for Exchange {
         if response.status() == StatusCode::METHOD_NOT_ALLOWED {
             return Err(HttpError::ServerDoesNotSupportSse);
         } else if !response.status().is_success() {
-            // A server that has no stream may say 404 or 400, which says nothing of the session.
-            let has_stream = last_event.is_some() || self.0.has_listened.load(Relaxed);
-            refusal::read(&self.0.server, response, session.is_some() && has_stream, None).await?;
-            return Err(HttpError::ServerDoesNotSupportSse);
+            let refusal = refusal::read(&self.0.server, response, None, probe).await;
+            return Err(refusal.err().unwrap_or(HttpError::ServerDoesNotSupportSse));
         } else if !is(&response, "text/event-stream") {
             return Err(HttpError::UnexpectedContentType(header(&response, CONTENT_TYPE.as_str())));
         }
-        self.0.has_listened.store(true, Relaxed);
         Ok(events::read(self.clone(), response, None))
     }
 

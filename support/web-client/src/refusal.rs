@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use reqwest::{Response, StatusCode};
-use rmcp::model::{ErrorCode, ErrorData, JsonRpcMessage, RequestId};
+use reqwest::{RequestBuilder, Response, StatusCode};
+use rmcp::model::{ErrorData, JsonRpcMessage, RequestId};
 use rmcp::transport::streamable_http_client::{
     AuthRequiredError, HttpStatusError, InsufficientScopeError,
 };
+use serde_json::json;
 use terminal::Event;
 use wire::Line;
 
@@ -16,12 +17,13 @@ use crate::exchange::{body, header, is};
 /// The status is the answer, so the body that explains it is not worth a long wait.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The server's own JSON-RPC error for `request`, or else what the status says.
+/// The server's own JSON-RPC error for `request`, or else what the status says. If the request
+/// belonged to a session, `probe` is another POST in it.
 pub(crate) async fn read(
     server: &str,
     response: Response,
-    in_session: bool,
     request: Option<&RequestId>,
+    probe: Option<RequestBuilder>,
 ) -> Result<ErrorData, HttpError> {
     let (status, retry_after) = (response.status(), header(&response, "retry-after"));
     match (status, header(&response, "www-authenticate")) {
@@ -33,7 +35,7 @@ pub(crate) async fn read(
         (StatusCode::FORBIDDEN, Some(challenge)) => {
             return Err(HttpError::InsufficientScope(InsufficientScopeError::new(challenge, None)));
         }
-        (StatusCode::NOT_FOUND | StatusCode::GONE, _) if in_session => {
+        (StatusCode::NOT_FOUND, _) if probe.is_some() && request.is_some() => {
             return Err(HttpError::SessionExpired);
         }
         _ if status == StatusCode::TOO_MANY_REQUESTS || retry_after.is_some() => {
@@ -50,7 +52,9 @@ pub(crate) async fn read(
     let text = String::from_utf8_lossy(&body.bytes);
     let text = error.as_ref().map_or(&*text, |error| &error.message);
 
-    if in_session && status == StatusCode::BAD_REQUEST && is_forgotten(text, &error, is_own) {
+    if let Some(probe) = probe.filter(|_| may_be_about_the_session(status))
+        && is_forgotten(server, probe).await
+    {
         return Err(HttpError::SessionExpired);
     }
     // With a 5xx, only an error that names the request shows that its fate is known.
@@ -75,17 +79,15 @@ fn error_in(server: &str, body: &Line) -> Option<(ErrorData, Option<RequestId>)>
     }
 }
 
-/// The specification has 404 for an unknown session, but servers in the wild say 400: either in
-/// so many words, or with an error that names no request, since they never got as far as reading it.
-fn is_forgotten(text: &str, error: &Option<ErrorData>, is_own: bool) -> bool {
-    let about_the_request = [ErrorCode::PARSE_ERROR, ErrorCode::INVALID_PARAMS];
-    let text = text.to_lowercase();
-    let says_so = text.contains("session") || text.contains("not initialized");
-    match error {
-        None => says_so,
-        Some(error) if about_the_request.contains(&error.code) => false,
-        // One that names the request may come from the tool itself, which must not run twice.
-        Some(error) if is_own => says_so && error.code != ErrorCode::INTERNAL_ERROR,
-        Some(_) => true,
-    }
+/// The specification has 404 for a session that is unknown, but many servers say 400, as they do for
+/// a bad request. Their words vary, so a ping tells the two apart: nothing can be wrong with a ping.
+async fn is_forgotten(server: &str, probe: RequestBuilder) -> bool {
+    let ping = json!({"jsonrpc": "2.0", "id": "probe", "method": "ping"});
+    terminal::report(Event::Frame { server, outgoing: true, message: &ping });
+    let answer = probe.json(&ping).timeout(PATIENCE).send().await;
+    answer.is_ok_and(|answer| may_be_about_the_session(answer.status()))
+}
+
+fn may_be_about_the_session(status: StatusCode) -> bool {
+    matches!(status.as_u16(), 400 | 404 | 409 | 410 | 422)
 }

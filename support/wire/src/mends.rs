@@ -42,6 +42,8 @@ pub enum MendKind {
     ItemField,
     /// A whole tool, resource or prompt was left out.
     DroppedItem,
+    /// It was asked for its tools, though it declared none.
+    Undeclared,
     /// A reply could not be read, and failed its request.
     Unreadable,
 }

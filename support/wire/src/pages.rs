@@ -101,11 +101,9 @@ impl<'a> Pages<'a> {
         }
         // A page that is repeated whole is the cursor's fault, and `follow` says so.
         if !repeated.is_empty() && !page.tools.is_empty() {
-            let (server, names) = (self.server, repeated.join(", "));
-            let names = disk::clip(&names, 500);
-            terminal::warn(format!(
-                "server `{server}` lists a name twice, and the first counts: {names}"
-            ));
+            let names = disk::clip(&repeated.join(", "), 500).into_owned();
+            let what = format!("lists a name twice, and the first counts: {names}");
+            crate::mended(self.server, crate::MendKind::DroppedItem, &what);
         }
         page.next_cursor = self.cursors.follow(page.next_cursor.take());
         page

@@ -124,6 +124,21 @@ async fn however_an_old_session_is_refused_a_new_one_is_begun() {
 }
 
 #[tokio::test]
+async fn a_server_that_has_no_route_for_a_stream_keeps_its_session() {
+    let methods = Arc::new(Mutex::new(Vec::new()));
+    let seen = methods.clone();
+    let entry = faulty(Way::Json, "", move |request| {
+        seen.lock().unwrap().push(request.message["method"].clone());
+        request.head.starts_with("get").then(|| http("404 Not Found", "Server: it", "Cannot GET"))
+    });
+    let rig = Rig::of(entry.await, |_| {}).await;
+    let count = |method| methods.lock().unwrap().iter().filter(|it| **it == method).count();
+    until("the session is asked after", async || count("ping") == 1).await;
+    assert_eq!(echo(&rig).await, "ok: here");
+    assert_eq!(count("initialize"), 1);
+}
+
+#[tokio::test]
 async fn a_request_that_breaks_costs_only_itself_and_is_not_sent_again() {
     let cut = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: 99\r\n\r\n{";
     let anothers = json!({"jsonrpc": "2.0", "id": 999, "result": {"content": []}}).to_string();
@@ -137,7 +152,11 @@ async fn a_request_that_breaks_costs_only_itself_and_is_not_sent_again() {
         ("another's id", http("200 OK", JSON, &anothers)),
         ("no id", http("200 OK", JSON, &error(&Value::Null, -32603, "Oops"))),
         ("no id, in a stream", format!("{STREAM}data: {}\n\n", error(&Value::Null, 1, "Oops"))),
-        ("no id, with 400", http("400 Bad Request", JSON, &error(&Value::Null, -32700, "What?"))),
+        ("no id, with 400", http("400 Bad Request", JSON, &error(&Value::Null, -32600, "What?"))),
+        (
+            "a 400 that only speaks of a session",
+            http("400 Bad Request", "Server: it", "No session"),
+        ),
         ("no id, with 500", http("500 Oops", JSON, &error(&Value::Null, -32603, "Oops"))),
     ] {
         let methods = Arc::new(Mutex::new(Vec::new()));
