@@ -1,7 +1,9 @@
 //! Checkpoints for the exercises on adapters: one small piece of a format each.
 
+use std::sync::Arc;
+
 use insta::assert_snapshot;
-use models::{Message, Output, Script, Status, ToolSpec, Vendor};
+use models::{Message, Output, Progress, Script, Status, ToolSpec, Vendor};
 use serde_json::{Value, json};
 
 use crate::sample::{asks, call, request, user};
@@ -37,7 +39,14 @@ async fn openais_calls_become_our_own() {
         .call("read_file", json!({"path": "a.txt"}))
         .and_call("now", json!({}))
         .and_call("read_file", json!("{\"path\": \"broken"));
-    let model = models::scripted(Vendor::OpenAi, script, models::silent());
+    // The host would parse arguments that were left as text, and so hide that mistake.
+    let listener = Arc::new(|progress: Progress<'_>| {
+        assert!(
+            !matches!(progress, Progress::Mended(_)),
+            "the arguments are still JSON inside a string; they should be an object"
+        );
+    });
+    let model = models::scripted(Vendor::OpenAi, script, listener);
     let reply = model.reply(request(&[user("Go.")], &[])).await.unwrap();
     let lines = reply.calls.iter().map(|call| {
         format!("id: {}  name: {:9}  arguments: {}\n", call.id, call.name, call.arguments)
