@@ -223,7 +223,7 @@ async fn always_covers_no_family_that_could_do_anything() {
     ];
     assert_eq!(offered(&lines).await, lines.map(|line| format!(r#"["Bash({line})"]"#)));
     // What is known only at run time would be a star in the rule.
-    for line in ["rm $x", "rm -rf *", "python \"$f\"", "git $x", "ls | xargs rm"] {
+    for line in ["rm $x", "rm -rf *", "python \"$f\"", "git $x", "ls | xargs rm", "x=1", "> a"] {
         assert_eq!(offered(&[line]).await, ["[]"], "{line}");
     }
 }

@@ -68,12 +68,18 @@ impl Rule {
     }
 
     /// The text of the rule that "always" adds: the narrowest, but for an everyday command, which
-    /// gets its family. There is none for `rm $x`, whose narrowest rule is `rm *`.
+    /// gets its family. There is none where the narrowest is wide: `Bash(rm *)` for `rm $x`, and
+    /// `Bash` for a line with no command.
     #[doc(hidden)]
     pub fn lasting(act: &Act, root: &Path) -> Option<String> {
-        let Kind::Run(command) = &act.kind else { return Self::narrowest(act, root) };
-        let exact = || command.is_known().then(|| Pattern::narrowest(command));
-        command.family().or_else(exact).map(|pattern| format!("Bash({pattern})"))
+        match &act.kind {
+            Kind::Run(command) => {
+                let exact = || command.is_known().then(|| Pattern::narrowest(command));
+                command.family().or_else(exact).map(|pattern| format!("Bash({pattern})"))
+            }
+            Kind::Line(_) => None,
+            _ => Self::narrowest(act, root),
+        }
     }
 
     /// What to tell the user, if this rule does not do what it seems to.
