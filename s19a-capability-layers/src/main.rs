@@ -38,10 +38,15 @@ fn main() -> ExitCode {
     let Cli { command, flags } = Cli::parse();
     terminal::run(&flags.agent, async {
         let exe = current_exe()?;
+        if matches!(command, None | Some(Command::Payoff)) {
+            flags.gate.refuse("the demo and the payoff have rules of their own")?;
+        }
         match command {
             None => demo::run(&exe).await,
             Some(Command::Payoff) => grid::run(&exe).await,
-            Some(Command::Serve(server)) => server.run(&flags.agent.workspace()?).await,
+            Some(Command::Serve(server)) => {
+                server.run_under(&flags.gate, &flags.agent.workspace()?).await
+            }
             Some(Command::Host(commands::Command::Use(ToolCommand::Talk(talk)))) => {
                 run_agent(talk, &flags, flags.setup(&exe)?).await
             }

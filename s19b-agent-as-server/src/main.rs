@@ -46,6 +46,9 @@ fn main() -> ExitCode {
     let Cli { command, flags } = Cli::parse();
     terminal::run(&flags.agent, async {
         let exe = current_exe()?;
+        if matches!(command, None | Some(Command::Payoff)) {
+            flags.gate.refuse("the demo and the payoff have rules of their own")?;
+        }
         match command {
             None => demo::run(&exe).await,
             Some(Command::Payoff) => grid::run(&exe).await,
@@ -53,7 +56,7 @@ fn main() -> ExitCode {
                 server.serve(&flags, flags.setup(&exe)?, agent).await
             }
             Some(Command::Serve(Serve::Bundled(other))) => {
-                other.run(&flags.agent.workspace()?).await
+                other.run_under(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::Host(command)) => command.run(&flags, flags.setup(&exe)?).await,
         }

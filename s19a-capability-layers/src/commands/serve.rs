@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use s07_permissions::Flags;
 use web_servers::{Authority, Era, Showcase, Site};
 
 /// A server that is built in.
@@ -29,10 +30,16 @@ pub enum Serve {
 impl Serve {
     /// Serves until the client hangs up or, over HTTP, until the program is stopped.
     pub async fn run(self, workspace: &Path) -> Result<()> {
+        self.run_under(&Flags::default(), workspace).await
+    }
+
+    /// The same, but the gate's flags hold, or else are refused.
+    pub async fn run_under(self, flags: &Flags, workspace: &Path) -> Result<()> {
         let (transport, era, oauth) = match self {
-            Self::Bundled(server) => return server.serve(workspace).await,
+            Self::Bundled(server) => return server.serve_under(flags, workspace).await,
             Self::Showcase { transport, era, oauth } => (transport, era, oauth),
         };
+        flags.refuse("this server has no gate, so give them to its host")?;
         let showcase = Showcase::new();
         let site = match transport.as_str() {
             "http" => Site::streamable(move || showcase.clone()).era(era),

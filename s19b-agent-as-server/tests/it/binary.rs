@@ -46,3 +46,19 @@ fn a_served_agent_needs_a_model_that_is_not_at_the_keyboard() {
         assert!(ran.stderr.contains(advice), "{ran}");
     }
 }
+
+#[test]
+fn a_flag_of_the_gate_holds_or_is_refused() {
+    for command in [&["serve", "showcase"][..], &["payoff"], &[]] {
+        let ran = Program::new(BINARY).run(&[command, &["--mode", "plan"]].concat());
+        assert!(ran.code == 2 && ran.stderr.contains("would not hold"), "{ran}");
+    }
+    let servers = r#"{"mcpServers": {"s": {"command": "${AGENT_EXE}",
+        "args": ["serve", "files", "--deny", "Edit(a.txt)"]}}}"#;
+    let program = Program::new(BINARY).file("servers.json", servers);
+    let write = ["call", "mcp__s__write_file", r#"{"path": "a.txt", "content": "new"}"#];
+    let ran =
+        program.run(&[&write[..], &["--mcp-config", "servers.json", "--allow", "mcp__s"]].concat());
+    assert!(ran.stdout.contains("Edit(a.txt) denies"), "{ran}");
+    assert!(!program.workspace().join("a.txt").exists());
+}
