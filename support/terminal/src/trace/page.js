@@ -258,6 +258,10 @@ function drawDetail(step) {
   const route = kind.from === kind.to ? named(kind.from) : `${named(kind.from)} → ${named(kind.to)}`;
   const parts = [element("h2", tone(step), `${step.index + 1}. ${route}`), element("p", "about", kind.about)];
   if (step.agent !== undefined) parts.push(element("p", "about", "Agent: ", element("b", "", text(step.agent))));
+  if (step.usage) {
+    const { input, cached, output } = step.usage;
+    parts.push(element("p", "about", `Tokens: ${input} in, of which ${cached} cached; ${output} out.`));
+  }
   if (step.answers !== undefined) {
     const { index } = run.steps[step.answers];
     parts.push(button(`Answers step ${index + 1}`, () => go(index)));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use models::{Message, Output, Reply, Request, Status, ToolCall};
+use models::{Message, Output, Reply, Request, Status, ToolCall, Usage};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -103,6 +103,8 @@ struct Step {
     answers: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     good: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<Usage>,
 }
 
 impl Recorder {
@@ -223,7 +225,7 @@ impl Recorder {
         let (model, wire) = (self.steps[asked.step].party, self.now().received.take());
         let step = self.words(Kind::Reply, &label, &reply.text);
         (step.party, step.payload, step.wire) = (model, Some(message), wire);
-        step.answers = Some(asked.step);
+        (step.answers, step.usage) = (Some(asked.step), reply.usage);
         if names.is_empty() {
             self.words(Kind::Answer, &reply.text, &reply.text);
         }
@@ -312,6 +314,7 @@ impl Recorder {
             wire: None,
             answers: None,
             good: None,
+            usage: None,
         });
         &mut self.steps[index]
     }

@@ -121,3 +121,11 @@ fn a_trace_is_for_its_owner_only_also_where_another_file_was() {
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
     }
 }
+
+#[test]
+fn each_reply_has_its_tokens_and_a_longer_history_costs_more() {
+    let run = recorded(&traced(&["echo", "hi"]).1);
+    let steps = run["steps"].as_array().unwrap().iter();
+    let inputs: Vec<u64> = steps.filter_map(|step| step["usage"]["input"].as_u64()).collect();
+    assert!(matches!(inputs[..], [first, second] if 0 < first && first < second), "{inputs:?}");
+}
