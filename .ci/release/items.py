@@ -20,12 +20,6 @@ class Crate:
         self.json = json.loads(file.read_text())
         self.index = self.json["index"]
 
-    def unhide(self, file):
-        """An item may be hidden from the docs. It must still work, so it is still checked."""
-        for item in self.index.values():
-            item["attrs"] = [attr for attr in item["attrs"] if "doc(hidden)" not in str(attr)]
-        file.write_text(json.dumps(self.json))
-
     def items(self, ids):
         return [self.index[str(id)] for id in ids if str(id) in self.index]
 
@@ -112,8 +106,6 @@ def is_kept(old_file, new_file):
     if not new_file.exists():
         print(f"The crate {old_file.stem} is gone.")
         return False
-    old, new = Crate(old_file), Crate(new_file)
-    new.unhide(new_file)
     # The versions may be equal, so say what kind of release this must be able to be.
     command = ["cargo", "semver-checks", "--release-type", "minor"]
     command += ["--baseline-rustdoc", old_file, "--current-rustdoc", new_file]
@@ -121,7 +113,7 @@ def is_kept(old_file, new_file):
     if checked.returncode != 0:
         print(checked.stdout + checked.stderr)
 
-    before, today = old.types(), new.types()
+    before, today = Crate(old_file).types(), Crate(new_file).types()
     changed = [path for path in before if today.get(path) != before[path]]
     for path in changed:
         print(f"{path}\n    was: {before[path]}\n    is:  {today.get(path, 'gone')}")
