@@ -1,12 +1,15 @@
 //! `ask` and `chat`: the loop, with a person at the keyboard.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use models::{Message, Model, Script};
-use terminal::{Flags, Input, Interrupted, Turn};
+use terminal::{Flags, Input, Turn};
 
 use crate::{Agent, Conversation, Shown, Toolbox};
 
-const HELP: &str = "Ctrl-C stops a turn, /clear starts afresh, and /exit or Ctrl-D ends the chat.";
+/// What `/help` says.
+#[doc(hidden)]
+pub const HELP: &str =
+    "Ctrl-C stops a turn, /clear starts afresh, and /exit or Ctrl-D ends the chat.";
 
 /// The two ways to talk to an agent.
 #[derive(clap::Subcommand)]
@@ -48,24 +51,15 @@ pub async fn chat(
     agent: &Agent,
     to_prompt: impl AsyncFn(String) -> Result<Option<String>>,
 ) -> Result<()> {
-    let (mut input, mut conversation, mut failures) = (Input::new(), Conversation::new(), 0);
+    let (mut input, mut conversation) = (Input::new(), Conversation::new());
     while let Some(line) = input.next().await? {
         match line.trim() {
             "/exit" | "/quit" => break,
             "/clear" => conversation = Conversation::new(),
-            _ => match respond(&mut conversation, agent, to_prompt(line).await).await {
-                Ok(()) => {}
-                Err(error) if error.is::<Interrupted>() => terminal::note("Stopped."),
-                Err(error) => {
-                    terminal::warn(error);
-                    failures += 1;
-                }
-            },
+            _ => input.report(respond(&mut conversation, agent, to_prompt(line).await).await),
         }
     }
-    // A person has seen each failure. A script that pipes lines in sees only the exit status.
-    ensure!(failures == 0 || terminal::can_ask(), "{failures} of the chat's tasks failed");
-    Ok(())
+    input.finish()
 }
 
 async fn respond(

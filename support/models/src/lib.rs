@@ -16,6 +16,7 @@
 //! - Reading a reply: `stream.rs`, `sse.rs`, `thinking.rs`, `mend.rs`, `numbers.rs`.
 //! - When that goes wrong: `rejection.rs`, `fault.rs`, `concessions.rs`, `retry.rs`, `advice.rs`,
 //!   and `failure.rs`, which is what a caller gets.
+//! - `size.rs` estimates a request's tokens.
 //! - `oddities.rs` lists the words in which vendors differ.
 //! - `scripted/` stands in for the vendors' servers, below the adapters.
 
@@ -44,6 +45,7 @@ mod retry;
 mod schema;
 mod scripted;
 mod seal;
+mod size;
 mod sse;
 mod stream;
 mod thinking;
@@ -59,4 +61,5 @@ pub use numbers::{inexact_numbers, parse_exact};
 pub use repair::repair;
 pub use schema::portable_schema;
 pub use scripted::{ErrorReply, Script, ScriptedVendor, scripted};
+pub use size::estimate_tokens;
 pub use vendor::Vendor;

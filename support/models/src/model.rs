@@ -24,6 +24,22 @@ pub trait Model: Send + Sync {
     }
 }
 
+/// Several owners can share one model.
+#[async_trait]
+impl<T: Model + ?Sized> Model for Arc<T> {
+    fn name(&self) -> String {
+        T::name(self)
+    }
+
+    async fn reply(&self, request: Request<'_>) -> Result<Reply> {
+        T::reply(self, request).await
+    }
+
+    fn max_tools(&self) -> usize {
+        T::max_tools(self)
+    }
+}
+
 /// Everything that the model knows. It remembers nothing, so each request carries it all again.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {

@@ -105,7 +105,7 @@ fn tidy_call(call: &mut ToolCall) {
     }
 }
 
-/// Concessionss no blank text, no two user messages in a row, and no reply that answers nothing.
+/// Leaves no blank text, no two user messages in a row, and no reply that answers nothing.
 fn fill_silences(history: &[Message]) -> Vec<Message> {
     let mut messages = Vec::with_capacity(history.len());
     for message in history {

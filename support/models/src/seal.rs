@@ -16,7 +16,7 @@ use crate::message::Original;
 
 /// FNV-1a. It notices accidents, not attacks, and unlike the standard hasher it gives the same
 /// value in every build, which a saved conversation needs.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Fingerprint(u64);
 
 impl Fingerprint {

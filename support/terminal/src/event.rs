@@ -58,6 +58,24 @@ pub enum Event<'a> {
         /// The JSON.
         value: &'a Value,
     },
+    /// Something that a wrapper round the model or the tools has done.
+    Act {
+        /// Which wrapper, in at most seven letters: `hook`, `skill`, `compact`.
+        who: &'static str,
+        /// What it did.
+        text: &'a str,
+        /// More about it, for the trace alone.
+        detail: Option<&'a Value>,
+    },
+    /// What a system prompt is made of, so that the trace can draw each request that has it.
+    Sections {
+        /// The whole prompt.
+        system: &'a str,
+        /// Each part's name and tokens.
+        parts: &'a [(&'a str, u64)],
+    },
+    /// How many tokens the model's window holds, for the trace alone.
+    Window(u64),
     /// Something went wrong, and the run goes on.
     Warning(&'a str),
     /// Something that the user may like to know.

@@ -50,6 +50,11 @@ impl Gutter {
         Self { who, bars: ('│', '│'), colour }
     }
 
+    /// For a wrapper round the model or the tools.
+    pub(crate) const fn of(who: &'static str) -> Self {
+        Self::new(who, CODE)
+    }
+
     /// Marks a tool call, which a model's words can therefore never pass for.
     pub(crate) const fn calling(self) -> Self {
         Self { bars: ('→', '│'), ..self }

@@ -54,7 +54,7 @@ pub use flags::Flags;
 pub use grid::{Cell, Grid};
 pub use input::{Input, can_ask, choose, read_line};
 pub use print::{print, print_answer, print_json};
-pub use report::{as_agent, note, report, warn};
+pub use report::{act, as_agent, note, report, warn};
 pub use run::run;
 pub use scratch::Scratch;
 pub use spinner::{Spinner, waiting};

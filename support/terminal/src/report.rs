@@ -48,6 +48,11 @@ pub fn note(message: impl Display) {
     report(Event::Note(&format!("{message:#}")));
 }
 
+/// Reports an [`Event::Act`] with no detail.
+pub fn act(who: &'static str, text: impl Display) {
+    report(Event::Act { who, text: &format!("{text:#}"), detail: None });
+}
+
 /// Runs one turn of the agent called `name`. All that `work` reports, and all that its model does,
 /// is shown and traced under that name, however many agents run beside it.
 ///

@@ -79,7 +79,10 @@ impl Transcript {
             Event::Frame { .. }
             | Event::Stderr { .. }
             | Event::Raw { .. }
+            | Event::Sections { .. }
+            | Event::Window(_)
             | Event::Exhibit { .. } => {}
+            Event::Act { who, text, .. } => self.remark(Gutter::of(who), PLAIN, text),
             Event::Warning(text) => self.remark(Gutter::WARNING, CAUTION, text),
             Event::Note(text) => self.remark(Gutter::NOTE, DIM, text),
         }

@@ -187,21 +187,23 @@ fn whole(answer: &Answer) -> Value {
         None if answer.calls.is_empty() => "end_turn",
         None => "tool_use",
     };
+    let (input, cached) = (answer.input_tokens - answer.cached_tokens, answer.cached_tokens);
+    let usage = json!({ "input_tokens": input, "output_tokens": answer.output_tokens() });
     json!({
         "id": format!("msg_{}", answer.number),
         "type": "message",
         "role": "assistant",
         "content": content,
         "stop_reason": reason,
-        "usage": { "input_tokens": answer.input_tokens, "output_tokens": answer.output_tokens() },
+        "usage": answer.with_cache(usage, json!({ "cache_read_input_tokens": cached })),
     })
 }
 
 fn events(whole: &Value, _request: &Value) -> Vec<Value> {
     let mut message = json!({ "id": whole["id"], "type": "message", "role": "assistant" });
     (message["content"], message["stop_reason"]) = (json!([]), Value::Null);
-    message["usage"] =
-        json!({ "input_tokens": whole["usage"]["input_tokens"], "output_tokens": 0 });
+    message["usage"] = whole["usage"].clone();
+    message["usage"]["output_tokens"] = 0.into();
     let mut events =
         vec![json!({ "type": "message_start", "message": message }), json!({ "type": "ping" })];
     for (index, block) in list(&whole["content"]).iter().enumerate() {

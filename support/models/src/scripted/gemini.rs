@@ -183,9 +183,11 @@ fn whole(answer: &Answer) -> Value {
         None => "STOP",
     };
     let (input, output) = (answer.input_tokens, answer.output_tokens());
+    let usage = json!({ "promptTokenCount": input, "candidatesTokenCount": output, "totalTokenCount": input + output });
+    let cached = json!({ "cachedContentTokenCount": answer.cached_tokens });
     json!({
         "candidates": [{ "content": content, "finishReason": reason }],
-        "usageMetadata": { "promptTokenCount": input, "candidatesTokenCount": output, "totalTokenCount": input + output },
+        "usageMetadata": answer.with_cache(usage, cached),
     })
 }
 

@@ -4,6 +4,7 @@
 //! Nothing here uses an adapter's code. If it did, a mistake made on both sides would pass.
 
 mod anthropic;
+mod cache;
 mod errors;
 mod gemini;
 mod openai;
@@ -12,8 +13,8 @@ mod play;
 mod rules;
 mod script;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 use async_trait::async_trait;
@@ -29,6 +30,7 @@ use crate::fault::Fault;
 use crate::rejection::Rejection;
 use crate::stream::Reader;
 use crate::{FailureKind, Listener, Model, Vendor};
+use cache::Cache;
 use play::{Answer, Seen};
 
 /// A model that plays `script`: the real adapter for `vendor`, over a stand-in for its server.
@@ -46,18 +48,19 @@ pub fn scripted(vendor: Vendor, script: Script, listener: Listener) -> Box<dyn M
 
 /// A stand-in for one vendor's server. Like the real one it remembers nothing: the number of
 /// model turns in the body says which turn of the script comes next. Only a script
-/// [in order](Script::in_order) is counted through.
+/// [in order](Script::in_order) is counted through. Its cache changes a reply's usage, and no more.
 #[derive(Clone, Debug)]
 pub struct ScriptedVendor {
     vendor: Vendor,
     script: Script,
     played: Arc<AtomicUsize>,
+    cache: Arc<Mutex<Cache>>,
 }
 
 impl ScriptedVendor {
     /// A server that speaks `vendor`'s format and says what `script` says.
     pub fn new(vendor: Vendor, script: Script) -> Self {
-        Self { vendor, script, played: Arc::default() }
+        Self { vendor, script, played: Arc::default(), cache: Arc::default() }
     }
 
     /// The whole reply to a request `body`, as the vendor sends it when it does not stream.
@@ -77,7 +80,7 @@ impl ScriptedVendor {
     }
 
     fn play(&self, body: &Value) -> Result<Answer> {
-        let Self { vendor, script, played } = self;
+        let Self { vendor, script, played, cache } = self;
         let seen = read(*vendor, body)?;
         let tokens = play::tokens(body.to_string().len());
         if let Some(window) = script.window.filter(|&window| tokens > window) {
@@ -88,7 +91,10 @@ impl ScriptedVendor {
             Some(FailureKind::TooLong) => bail!(errors::too_long(*vendor, tokens, tokens - 1)),
             Some(FailureKind::RateLimit) => bail!(errors::rate_limit(*vendor)),
             Some(FailureKind::Other) => bail!(errors::server_error(*vendor)),
-            _ => play::answer(script, turn, &seen, tokens),
+            _ => {
+                let cached = cache.lock().expect("nothing panics with it").admit(*vendor, body);
+                Ok(Answer { cached_tokens: cached, ..play::answer(script, turn, &seen, tokens)? })
+            }
         }
     }
 }

@@ -143,11 +143,13 @@ fn whole(answer: &Answer) -> Value {
         None => "tool_calls",
     };
     let (input, output) = (answer.input_tokens, answer.output_tokens());
+    let usage = json!({ "prompt_tokens": input, "completion_tokens": output, "total_tokens": input + output });
+    let cached = json!({ "prompt_tokens_details": { "cached_tokens": answer.cached_tokens } });
     json!({
         "id": format!("chatcmpl-{}", answer.number),
         "object": "chat.completion",
         "choices": [{ "index": 0, "message": message, "finish_reason": reason }],
-        "usage": { "prompt_tokens": input, "completion_tokens": output, "total_tokens": input + output },
+        "usage": answer.with_cache(usage, cached),
     })
 }
 

@@ -151,12 +151,15 @@ fn whole(answer: &Answer) -> Value {
         })
     }));
     let (read, written) = (answer.input_tokens, answer.output_tokens());
+    let usage =
+        json!({ "input_tokens": read, "output_tokens": written, "total_tokens": read + written });
+    let cached = json!({ "input_tokens_details": { "cached_tokens": answer.cached_tokens } });
     let mut response = json!({
         "id": format!("resp_{turn}"),
         "object": "response",
         "status": "completed",
         "output": output,
-        "usage": { "input_tokens": read, "output_tokens": written, "total_tokens": read + written },
+        "usage": answer.with_cache(usage, cached),
     });
     if let Some(kind) = answer.fail {
         let reason =

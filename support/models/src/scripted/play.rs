@@ -53,9 +53,20 @@ pub(super) struct Answer {
     pub(super) calls: Vec<(usize, Call)>,
     pub(super) fail: Option<FailureKind>,
     pub(super) input_tokens: u64,
+    pub(super) cached_tokens: u64,
 }
 
 impl Answer {
+    /// Adds `fields` to a reply's `usage`, if any of the request was cached.
+    pub(super) fn with_cache(&self, mut usage: Value, fields: Value) -> Value {
+        if let (1.., Some(usage), Value::Object(fields)) =
+            (self.cached_tokens, usage.as_object_mut(), fields)
+        {
+            usage.extend(fields);
+        }
+        usage
+    }
+
     pub(super) fn output_tokens(&self) -> u64 {
         let calls =
             self.calls.iter().map(|(_, call)| call.name.len() + call.arguments_text().len());
@@ -120,6 +131,7 @@ pub(super) fn answer(
         calls,
         fail: turn.fail,
         input_tokens,
+        cached_tokens: 0,
     })
 }
 

@@ -1,18 +1,48 @@
 //! The chat prompt.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::stdin::{Line, Stdin};
-use crate::{gutter::Gutter, screen::screen, stream::Stream, transcript::transcript};
+use super::{
+    can_ask,
+    stdin::{Line, Stdin},
+};
+use crate::{
+    gutter::Gutter,
+    report::{note, warn},
+    screen::screen,
+    stop::Interrupted,
+    stream::Stream,
+    transcript::transcript,
+};
 
 /// What the user says in a chat: edited lines on a terminal, plain lines from a pipe.
 #[derive(Debug, Default)]
-pub struct Input(());
+pub struct Input {
+    failures: usize,
+}
 
 impl Input {
     /// Reads nothing until it is asked to.
     pub fn new() -> Self {
-        Self(())
+        Self::default()
+    }
+
+    /// Shows how a line's task ended, unless it ended well. The chat goes on.
+    pub fn report(&mut self, outcome: Result<()>) {
+        match outcome {
+            Ok(()) => {}
+            Err(error) if error.is::<Interrupted>() => note("Stopped."),
+            Err(error) => {
+                warn(error);
+                self.failures += 1;
+            }
+        }
+    }
+
+    /// A person has seen each failure. A script that pipes lines in sees only the exit status.
+    pub fn finish(self) -> Result<()> {
+        ensure!(self.failures == 0 || can_ask(), "{} of the chat's tasks failed", self.failures);
+        Ok(())
     }
 
     /// The next line that is not blank, or `None` after Ctrl-D. Ctrl-C clears the line.

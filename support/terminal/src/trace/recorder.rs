@@ -25,6 +25,16 @@ pub(crate) struct Recorder {
     /// JSON-RPC requests with no response yet, by server, direction and id.
     #[serde(skip)]
     unanswered: HashMap<(String, bool, String), (usize, String)>,
+    /// The parts of each system prompt that has any.
+    #[serde(skip)]
+    sections: HashMap<Id, Vec<Part>>,
+}
+
+/// A share of a request. Its tokens are an estimate.
+#[derive(Clone, Copy, Serialize)]
+struct Part {
+    name: Id,
+    tokens: u64,
 }
 
 /// Where one agent stands.
@@ -37,6 +47,7 @@ struct Now {
     request: Option<usize>,
     received: Option<Id>,
     turn: Option<OpenTurn>,
+    window: Option<u64>,
 }
 
 /// A reply whose calls are being answered.
@@ -105,6 +116,10 @@ struct Step {
     good: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     usage: Option<Usage>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<Part>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    window: Option<u64>,
 }
 
 impl Recorder {
@@ -112,8 +127,9 @@ impl Recorder {
         let mut nodes = Store::default();
         let program = std::env::current_exe().unwrap_or_default();
         let title = nodes.text(&program.file_stem().unwrap_or_default().to_string_lossy());
-        let (steps, agents, unanswered) = Default::default();
-        Self { version: 1, title, intro: None, finished: false, steps, nodes, agents, unanswered }
+        let (steps, agents, unanswered, sections) = Default::default();
+        let (intro, finished) = (None, false);
+        Self { version: 1, title, intro, finished, steps, nodes, agents, unanswered, sections }
     }
 
     pub(crate) fn title(&mut self, title: &str, intro: &str) {
@@ -158,6 +174,15 @@ impl Recorder {
                 let payload = self.nodes.value(value);
                 self.step(Kind::Exhibit, label).payload = Some(payload);
             }
+            Event::Act { who, text, detail } => {
+                let payload = detail.map(|detail| self.nodes.value(detail));
+                self.words(Kind::Note, &format!("{who}: {text}"), text).payload = payload;
+            }
+            Event::Sections { system, parts } => {
+                let parts = parts.iter().map(|&(name, tokens)| self.part(name, tokens)).collect();
+                self.sections.insert(self.nodes.text(system), parts);
+            }
+            Event::Window(tokens) => self.now().window = Some(tokens),
             Event::Warning(text) => self.words(Kind::Warning, text, text).good = Some(false),
             Event::Note(text) => _ = self.words(Kind::Note, text, text),
         }
@@ -193,10 +218,28 @@ impl Recorder {
         let label =
             format!("{}, {}", count(messages.len(), "message"), count(request.tools.len(), "tool"));
         let (index, model) = (self.steps.len(), self.nodes.text(model));
+        let (parts, window) = (self.parts(request, system), self.now().window);
         let step = self.step(Kind::Request, &label);
+        (step.parts, step.window) = (parts, window);
         (step.party, step.payload) = (Some(model), Some(payload));
         self.now().request = Some(index);
         Asked { step: index, history }
+    }
+
+    fn parts(&mut self, request: Request<'_>, system: Id) -> Vec<Part> {
+        let mut parts = Vec::new();
+        for (name, tokens) in request.parts() {
+            match self.sections.get(&system) {
+                Some(sections) if name == "system" => parts.extend(sections),
+                _ if tokens > 0 => parts.push(self.part(name, tokens)),
+                _ => {}
+            }
+        }
+        parts
+    }
+
+    fn part(&mut self, name: &str, tokens: u64) -> Part {
+        Part { name: self.nodes.text(name), tokens }
     }
 
     pub(crate) fn sent(&mut self, body: &Value) {
@@ -315,6 +358,8 @@ impl Recorder {
             answers: None,
             good: None,
             usage: None,
+            parts: Vec::new(),
+            window: None,
         });
         &mut self.steps[index]
     }

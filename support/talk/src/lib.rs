@@ -1,0 +1,10 @@
+//! s01's `ask` and `chat`, with room for the electives.
+//!
+//! - `extra.rs`: what an elective may add: slash commands, and work before and after a turn.
+//! - `session.rs`: one conversation, with its extras.
+
+mod extra;
+mod session;
+
+pub use extra::{Command, Extra, Now, Start};
+pub use session::Session;
