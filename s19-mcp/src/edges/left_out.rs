@@ -18,17 +18,11 @@ pub(crate) fn plugin_servers(folder: &Path, variables: &Variables) -> Result<Vec
     Ok(if say_what_is_left_out(folder) { servers } else { expect_servers(folder, servers) })
 }
 
-/// Warns if the plugin in `folder` has anything but servers, and says whether it does.
+/// Warns of what is not loaded of the plugin in `folder`. Says whether it has more than servers.
 #[doc(hidden)]
 pub fn say_what_is_left_out(folder: &Path) -> bool {
-    let parts = config::other_plugin_parts(folder).join(", ");
-    if !parts.is_empty() {
-        let folder = folder.display();
-        terminal::warn(format!(
-            "{folder}: only a plugin's servers are loaded, and not its {parts}"
-        ));
-    }
-    !parts.is_empty()
+    config::left_out_of_plugin(folder).into_iter().for_each(terminal::warn);
+    !config::other_plugin_parts(folder).is_empty()
 }
 
 pub(crate) fn expect_servers(path: &Path, servers: Vec<ServerEntry>) -> Vec<ServerEntry> {

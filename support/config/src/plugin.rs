@@ -2,6 +2,7 @@
 //! what keeps its servers safe, so the user must hear what is left out.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -21,6 +22,30 @@ const PARTS: [(&str, &str, &[&str]); 11] = [
     ("channels", "channels", &[]),
     ("dependencies", "dependencies", &[]),
 ];
+
+/// What this program loads besides servers. In a chapter, nothing.
+static ALSO_LOADED: OnceLock<Vec<&str>> = OnceLock::new();
+
+/// Says that this program also loads these parts of a plugin. Only the first call counts.
+#[doc(hidden)]
+pub fn also_load_plugin_parts(parts: Vec<&'static str>) {
+    ALSO_LOADED.get_or_init(|| parts);
+}
+
+/// The line that names what this program leaves out of the plugin in `folder`, if anything.
+#[doc(hidden)]
+pub fn left_out_of_plugin(folder: &Path) -> Option<String> {
+    let also = ALSO_LOADED.get().map_or(&[][..], Vec::as_slice);
+    let mut parts = other_plugin_parts(folder);
+    parts.retain(|part| !also.contains(part));
+    let loaded = match also.split_last() {
+        None => "servers".to_owned(),
+        Some((last, rest)) => format!("{} and {last}", [&["servers"], rest].concat().join(", ")),
+    };
+    let (folder, left) = (folder.display(), parts.join(", "));
+    (!parts.is_empty())
+        .then(|| format!("{folder}: only a plugin's {loaded} are loaded, and not its {left}"))
+}
 
 /// The kinds of thing other than servers, such as "skills", that the plugin in `folder` holds.
 pub fn other_plugin_parts(folder: &Path) -> Vec<&'static str> {

@@ -33,6 +33,8 @@ enum Scope {
     Commands(Option<Pattern>),
     Reads(Option<Glob>),
     Writes(Option<Glob>),
+    /// `Skill(deploy)` or `Agent(Explore)`. An effect does not say which one a call names.
+    SomeCalls,
     /// A pattern for another host's tool, or for a misspelt one.
     Nothing,
 }
@@ -96,7 +98,14 @@ impl Rule {
         let (name, detail) = name_and_detail(text)?;
         let glob = || detail.map(|detail| Glob::new(detail, root, source)).transpose();
         let named = || ToolName::new(name, None).map(Some);
+        let ours = |name| {
+            let is_whole = detail.is_none_or(|detail| detail == "*");
+            let scope = if is_whole { Scope::Everything } else { Scope::SomeCalls };
+            ToolName::new(name, None).map(|name| (Some(name), scope))
+        };
         let (tool, scope) = match (name, detail) {
+            ("Skill", _) => ours("load_skill")?,
+            ("Agent" | "Task", _) => ours("run_agent")?,
             ("Bash" | "bash", _) => (None, Scope::Commands(detail.map(Pattern::new))),
             ("Read", _) => (None, Scope::Reads(glob()?)),
             ("Edit" | "Write" | "MultiEdit", _) => (None, Scope::Writes(glob()?)),
@@ -141,6 +150,7 @@ impl Rule {
         let by_name = self.tool.as_ref().map_or(Match::Yes, |tool| tool.catches(act));
         match (&self.scope, &act.kind) {
             _ if by_name == Match::No => Match::No,
+            (Scope::SomeCalls, _) => Match::Maybe,
             (Scope::Everything, _)
             | (Scope::Commands(None), Kind::Line(_))
             | (Scope::Reads(None), Kind::Read(_))

@@ -1,0 +1,186 @@
+//! Where to look: in the project, in the user's folders, and in each plugin.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use config::Document;
+use serde::Deserialize;
+
+/// This agent's own folder, the one that hosts share, and Claude Code's.
+const DOT_FOLDERS: [&str; 3] = [".agent", ".agents", ".claude"];
+
+/// Something that a plugin may hold besides servers, and that a program can load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// `skills/NAME/SKILL.md`
+    Skills,
+    /// `commands/NAME.md`
+    Commands,
+    /// `agents/NAME.md`
+    Agents,
+    /// `hooks/hooks.json`
+    Hooks,
+}
+
+impl Part {
+    /// Its folder, and its key in a manifest.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Skills => "skills",
+            Self::Commands => "commands",
+            Self::Agents => "agents",
+            Self::Hooks => "hooks",
+        }
+    }
+}
+
+/// Who put a place's files there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// They came with the checkout, so anyone may have.
+    Project,
+    /// The user wrote them, or named them on the command line.
+    User,
+}
+
+/// One folder that may have `skills/`, `commands/`, `agents/` and hooks in it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Place {
+    /// The folder, as an absolute path. It need not exist, unless it is a plugin.
+    pub root: PathBuf,
+    /// Whose it is.
+    pub owner: Owner,
+    /// Set if the folder is a plugin.
+    pub plugin: Option<Plugin>,
+}
+
+/// What a plugin says of itself.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plugin {
+    /// From the manifest, or else the folder's name.
+    pub name: String,
+    /// From the manifest.
+    pub version: Option<String>,
+    /// `.claude-plugin/plugin.json`, which is optional.
+    pub manifest: Option<Document>,
+    /// `${CLAUDE_PLUGIN_DATA}`: a folder for it to keep things in. It may not exist yet.
+    pub data: PathBuf,
+}
+
+/// Every place, in the order in which they win: the project's, the user's, the plugins.
+#[derive(Clone, Debug)]
+pub struct Places {
+    project: PathBuf,
+    home: PathBuf,
+    places: Vec<Place>,
+    pub(crate) loads: Vec<Part>,
+}
+
+impl Places {
+    /// The places of a program that `loads` these parts. Call it before any server is looked for,
+    /// so that the line which names what is left out of a plugin does not name these.
+    ///
+    /// `~/.agents` and `~/.claude` count only if `AGENT_HOME` is not set.
+    pub fn find(project: &Path, plugin_dirs: &[PathBuf], loads: &[Part]) -> Result<Self> {
+        config::also_load_plugin_parts(loads.iter().map(|part| part.name()).collect());
+        let mut places = Self::within(project, &config::home()?, plugin_dirs, loads)?;
+        let is_moved = std::env::var_os("AGENT_HOME").is_some_and(|home| !home.is_empty());
+        if let Some(home) = std::env::home_dir().filter(|home| home.is_absolute() && !is_moved) {
+            let home = disk::real_path(&home)?;
+            for root in DOT_FOLDERS[1..].iter().map(|name| home.join(name)) {
+                // Run in the home folder, these are the project's folders too.
+                places.places.retain(|place| place.root != root);
+                let at = places.places.partition_point(|place| place.plugin.is_none());
+                places.places.insert(at, Place { root, owner: Owner::User, plugin: None });
+            }
+        }
+        Ok(places)
+    }
+
+    /// The same with `home` as the user's one folder, for a demo or a test.
+    pub fn within(
+        project: &Path,
+        home: &Path,
+        plugin_dirs: &[PathBuf],
+        loads: &[Part],
+    ) -> Result<Self> {
+        let (project, home) = (disk::real_path(project)?, disk::real_path(home)?);
+        let plain = |root, owner| Place { root, owner, plugin: None };
+        let mut places = DOT_FOLDERS.map(|name| plain(project.join(name), Owner::Project)).to_vec();
+        places.retain(|place| place.root != home);
+        places.push(plain(home.clone(), Owner::User));
+
+        let named = plugin_dirs.iter().map(|folder| (folder, Owner::User));
+        let own = project.join(".claude-plugin/plugin.json").exists();
+        for (folder, owner) in named.chain(own.then_some((&project, Owner::Project))) {
+            let place = Place::of_plugin(folder, owner, &home)?;
+            if !places.iter().any(|seen| seen.root == place.root && seen.plugin.is_some()) {
+                places.push(place);
+            }
+        }
+        Ok(Self { project, home, places, loads: loads.to_vec() })
+    }
+
+    /// The workspace.
+    pub fn project(&self) -> &Path {
+        &self.project
+    }
+
+    /// The user's own folder, where consent is kept.
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    /// Each place, the strongest first.
+    pub fn iter(&self) -> impl Iterator<Item = &Place> {
+        self.places.iter()
+    }
+
+    /// What `${NAME}` stands for in the files of `place`.
+    pub fn variables(&self, place: &Place) -> Vec<(&'static str, PathBuf)> {
+        let mut variables = vec![("CLAUDE_PROJECT_DIR", self.project.clone())];
+        if let Some(plugin) = &place.plugin {
+            variables.push(("CLAUDE_PLUGIN_ROOT", place.root.clone()));
+            variables.push(("CLAUDE_PLUGIN_DATA", plugin.data.clone()));
+        }
+        variables
+    }
+
+    /// A path for a message: short, if it is in the project.
+    pub fn show(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.project) {
+            Ok(inside) if inside == "" => ".".into(),
+            Ok(inside) => inside.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"),
+            Err(_) => path.display().to_string(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    name: String,
+    version: Option<String>,
+}
+
+impl Place {
+    fn of_plugin(folder: &Path, owner: Owner, home: &Path) -> Result<Self> {
+        let root = disk::real_path(folder).with_context(|| folder.display().to_string())?;
+        ensure!(root.is_dir(), "{} is not a plugin: there is no such folder", folder.display());
+        let manifest =
+            Document::read_if_present(&folder.join(".claude-plugin").join("plugin.json"))?;
+        let Manifest { name, version } = match &manifest {
+            Some(manifest) => manifest.get()?,
+            None => Manifest {
+                name: root.file_name().unwrap_or_default().display().to_string(),
+                version: None,
+            },
+        };
+        // The name is a stranger's, and must not lead out of the folder.
+        let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+        let data = home.join("plugins").join("data").join(disk::head(&safe, 100));
+        Ok(Self { root, owner, plugin: Some(Plugin { name, version, manifest, data }) })
+    }
+}
