@@ -16,8 +16,8 @@ const MAX_REASON_BYTES: usize = 8000;
 /// A set of tools that runs a call only if the policy, or a person, agrees.
 pub struct Gate<D> {
     /// An "always" adds to it.
-    policy: Arc<Mutex<Policy>>,
-    tools: D,
+    pub(crate) policy: Arc<Mutex<Policy>>,
+    pub(crate) tools: D,
     /// Reads run side by side, but a person can answer only one question at a time.
     approver: Arc<tokio::sync::Mutex<Box<dyn Approver>>>,
 }
@@ -97,7 +97,7 @@ impl<D: Dispatch> Gate<D> {
         Ok(())
     }
 
-    fn policy(&self) -> MutexGuard<'_, Policy> {
+    pub(crate) fn policy(&self) -> MutexGuard<'_, Policy> {
         self.policy.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -90,6 +90,12 @@ impl Rule {
         Some(format!("The rule {self} {advice}"))
     }
 
+    /// The same rule, shown as `label`.
+    #[doc(hidden)]
+    pub fn labelled(self, label: &str) -> Self {
+        Self { label: label.into(), ..self }
+    }
+
     pub(crate) fn found_in(self, file: &str) -> Self {
         Self { label: format!("{} in {file}", self.label), ..self }
     }

@@ -87,7 +87,9 @@ impl Variables {
         self
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<String> {
+    /// What `${name}` stands for.
+    #[doc(hidden)]
+    pub fn get(&self, name: &str) -> Option<String> {
         self.values.get(name).cloned().or_else(|| std::env::var(name).ok())
     }
 
