@@ -1,0 +1,106 @@
+//! `Agent(Shortlist(model), Batch(Gate(policy, Search(Router[native tools, MCP tools]))))`
+
+mod demo;
+mod grid;
+mod office;
+
+use std::{env::current_exe, process::ExitCode, sync::Arc};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use s01_loop::{Workspace, commands::agent};
+use s02_tools::{Batch, native_tools};
+use s07_permissions::{AtTerminal, Gate};
+use s19_mcp::{Registry, Router, commands, variables};
+use tool_search::{AtFirst, Search};
+
+/// Tool search: an agent that looks its tools up. With no command, it runs the demo.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+struct Flags {
+    #[command(flatten)]
+    agent: terminal::Flags,
+    #[command(flatten)]
+    gate: s07_permissions::Flags,
+    #[command(flatten)]
+    mcp: s19_mcp::Flags,
+    #[command(flatten)]
+    search: tool_search::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Use(s02_tools::commands::Command),
+    /// Measure requests with 10, 100 and 1,000 tools
+    Payoff,
+    /// Run a bundled MCP server on stdin and stdout
+    #[command(subcommand)]
+    Serve(Serve),
+}
+
+#[derive(Subcommand)]
+enum Serve {
+    /// One department of a made-up company, with a hundred tools
+    Office(office::Office),
+    #[command(flatten)]
+    Bundled(servers::Bundled),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, flags } = Cli::parse();
+    terminal::run(&flags.agent, async {
+        if matches!(command, None | Some(Command::Payoff)) {
+            flags.gate.refuse("the demo and the payoff have rules of their own")?;
+        }
+        match command {
+            None => demo::run(&current_exe()?).await,
+            Some(Command::Payoff) => grid::run(&current_exe()?).await,
+            Some(Command::Serve(Serve::Office(office))) => {
+                flags.gate.refuse("this server has no gate, so give them to its host")?;
+                office.serve().await
+            }
+            Some(Command::Serve(Serve::Bundled(server))) => {
+                server.serve_under(&flags.gate, &flags.agent.workspace()?).await
+            }
+            Some(Command::Use(command)) => {
+                command.check(&flags.agent)?;
+                host(command, &flags).await
+            }
+        }
+    })
+}
+
+async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()> {
+    let workspace = Workspace::open(&flags.agent.workspace()?)?;
+    let policy = flags.gate.policy(&workspace).await?;
+    let variables = variables(workspace.root(), &current_exe()?);
+    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
+    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
+    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+
+    let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
+    let router = Arc::new(Router::new(native_tools(&workspace), registry.clients()).await);
+    let search = Search::new(router.clone(), policy.clone(), flags.search.when);
+    let gate = Gate::new(policy, search.clone(), AtTerminal);
+
+    let outcome = match command {
+        s02_tools::commands::Command::Talk(talk) => {
+            let model = search.shortlist(flags.agent.model()?);
+            router.set_max_tools(model.max_tools()).await;
+            talk.run(&agent(&flags.agent, model, Batch::new(gate))).await
+        }
+        other => commands::run(other, &flags.agent, AtFirst(gate), &router).await,
+    };
+    registry.close().await;
+    outcome
+}
