@@ -10,7 +10,7 @@ use super::Problem;
 use crate::outline::line_number;
 use crate::tree;
 
-const SUMMARY: &str = "docs/SUMMARY.md";
+pub(super) const SUMMARY: &str = "docs/SUMMARY.md";
 
 /// A link or image, as the page writes it.
 pub(super) struct Link {
@@ -60,7 +60,8 @@ pub(super) fn local_links(text: &str) -> Vec<Link> {
 
 pub(super) fn check(root: &Path, page: &str, text: &str) -> Vec<Problem> {
     let broken = local_links(text).into_iter().filter_map(|link| {
-        let error = follow(root, page, &link).err()?;
+        let error =
+            follow(root, page, &link).and_then(|()| leads_as_named(page, text, &link)).err()?;
         let line = line_number(text, link.range.start);
         Some(Problem {
             line,
@@ -89,6 +90,17 @@ fn follow(root: &Path, page: &str, link: &Link) -> Result<()> {
         let line = anchor.rsplit('L').next().and_then(|number| number.parse::<usize>().ok());
         ensure!(line.is_some_and(|line| line <= text.lines().count()), "{file} has no such line");
     }
+    Ok(())
+}
+
+/// A link that is written as a path, as in [`edges/`], must lead to that very file or folder.
+fn leads_as_named(page: &str, text: &str, link: &Link) -> Result<()> {
+    let written =
+        text[link.range.clone()].strip_prefix("[`").and_then(|rest| rest.split_once("`]"));
+    let (Some((name, _)), Some((file, _))) = (written, link.target(page)) else { return Ok(()) };
+    let is_path = (name.contains('/') || name.ends_with(".rs")) && !name.contains([' ', '`']);
+    let is_right = Path::new(name).file_name() == Path::new(&file).file_name();
+    ensure!(!is_path || is_right || file.starts_with("docs/"), "its text names {name}");
     Ok(())
 }
 

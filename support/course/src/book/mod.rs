@@ -3,7 +3,8 @@
 //! - `page` finds a page's directives and puts their results in place.
 //! - `options` reads what follows ` ## ` in a directive.
 //! - `excerpt` answers `code:`, `commands` answers `run:`, and `exercise_table` `exercises:`.
-//! - `links` follows every link; `site` builds the site, with `source_view` for linked files.
+//! - `links` follows every link, and `questions` checks the shape of each question.
+//! - `site` builds the site, with `source_view` for linked files.
 
 mod commands;
 mod excerpt;
@@ -11,6 +12,7 @@ mod exercise_table;
 mod links;
 mod options;
 mod page;
+mod questions;
 mod site;
 mod source_view;
 
@@ -43,6 +45,9 @@ pub(crate) struct Flags {
     /// Build the site into book/, with a trace of each demo (needs mdbook)
     #[arg(long, conflicts_with_all = ["pages", "check"])]
     site: bool,
+    /// The address that the site tells its readers to clone
+    #[arg(long, requires = "site", value_name = "URL", value_parser = site::repository)]
+    repository: Option<String>,
 }
 
 /// Something wrong on a line of a page.
@@ -55,7 +60,7 @@ struct Problem {
 pub(crate) fn run(root: &Path, flags: &Flags) -> Result<bool> {
     let mut binaries = Binaries::new(root);
     if flags.site {
-        return site::build(root, &mut binaries).map(|()| true);
+        return site::build(root, flags.repository.as_deref(), &mut binaries).map(|()| true);
     }
     let pages = chosen_pages(root, &flags.pages)?;
     let mut count = 0;
@@ -66,6 +71,7 @@ pub(crate) fn run(root: &Path, flags: &Flags) -> Result<bool> {
         if flags.check {
             problems.extend(staleness(name, &old, &new));
             problems.extend(links::check(root, name, &old));
+            problems.extend(questions::check(&old));
         } else if new != old {
             tree::write(&root.join(name), &new)?;
             screen::say(format!("refreshed {name}"));

@@ -85,6 +85,32 @@ pub(super) fn refresh(
     (fresh + &page[copied..], problems)
 }
 
+/// The page with each `run:` block in two, so that its command can be copied without its output.
+pub(super) fn with_commands_apart(page: &str) -> String {
+    let (mut parted, mut copied) = (String::new(), 0);
+    for pair in blocks(page).windows(2) {
+        let (Some(("run", _)), Kind::Fence { .. }) = (pair[0].directive(), &pair[1].kind) else {
+            continue;
+        };
+        let range = pair[1].range.clone();
+        let indent = &page[line_start(page, range.start)..range.start];
+        let mut lines = page[range.clone()].lines();
+        lines.next_back();
+        let mut lines = lines.skip(1).map(|line| line.get(indent.len()..).unwrap_or_default());
+        let Some(command) = lines.next().and_then(|line| line.strip_prefix("$ ")) else { continue };
+        let output: String = lines.map(|line| format!("{line}\n")).collect();
+        let mut both = fence("sh", &format!("{command}\n"));
+        if !output.is_empty() {
+            both +=
+                &format!("\n\n<div class=\"output\">\n\n{}\n\n</div>\n", fence("text", &output));
+        }
+        parted += &page[copied..range.start];
+        parted += &both.replace('\n', &format!("\n{indent}"));
+        copied = range.end;
+    }
+    parted + &page[copied..]
+}
+
 fn expectation(marker: Option<&Block>) -> Result<Expect> {
     Ok(match marker.and_then(Block::directive) {
         Some(("not run", _)) => Expect::FlagsParse,

@@ -56,6 +56,46 @@ fn a_stale_excerpt_fails_the_check_and_is_left_alone() {
 }
 
 #[test]
+fn a_link_that_is_written_as_a_path_must_lead_there() {
+    let tiny = book();
+    let links = "[`src/`](../s01-sums/src) [`double`](../s01-sums/src/lib.rs)\n\
+                 [`src/`](../s01-sums/src/lib.rs)\n";
+    tiny.write("course/docs/s01-sums.md", links);
+    assert_eq!(
+        tiny.run("course", "book --check").stderr,
+        "docs/s01-sums.md:2: the link to ../s01-sums/src/lib.rs is broken: its text names src/\n"
+    );
+}
+
+#[test]
+fn a_question_has_one_right_choice_and_explains_each_wrong_one() {
+    let tiny = book();
+    let sound = "**1. Twice 2?**\n\n- A. 2\n- B. 4\n\n<details>\n<summary>Answer</summary>\n\n\
+                 - A. No. That is\n  once.\n- B. **Yes.**\n\n</details>\n\n";
+    let faults = [
+        ("**1. Twice 2?**", "1. Twice 2?"),
+        ("- B. 4", "- C. 4"),
+        ("- B. 4", "- B. 4\n- C. 5"),
+        ("No. That", "**Yes.** That"),
+        ("No. That is\n  once.", "No."),
+        ("Answer", "Answers"),
+    ];
+    let faulty = faults.map(|(right, wrong)| sound.replace(right, wrong)).concat();
+    let page = format!("# Sums\n\n## Questions that you can now answer\n\n{sound}{faulty}Next.\n");
+    tiny.write("course/docs/s01-sums.md", &page);
+    assert_snapshot!(tiny.run("course", "book --check").stderr);
+}
+
+#[test]
+fn an_address_that_a_shell_would_obey_or_that_holds_a_password_is_refused() {
+    let tiny = Tiny::new();
+    for address in ["https://example.org/a;b", "https://me:secret@example.org/a", "example"] {
+        let ran = tiny.run("course", &format!("book --site --repository {address}"));
+        assert!(ran.code == 2 && ran.stderr.contains("a plain web address"), "{}", ran.stderr);
+    }
+}
+
+#[test]
 fn what_no_longer_works_is_named_with_its_line() {
     let tiny = book();
     let page = [

@@ -1,0 +1,139 @@
+// The book's pages, used as a reader would.
+const fs = require("node:fs");
+const path = require("node:path");
+const assert = require("node:assert/strict");
+const { test } = require("node:test");
+const { ROOT, SCREENS, address, tab, clipped, faint } = require("./reader.cjs");
+
+const markdown = (name) => fs.readFileSync(path.join(ROOT, "docs", `${name}.md`), "utf8");
+const pages = [...markdown("SUMMARY").matchAll(/\]\((.+)\.md\)/g)].map((link) => link[1]);
+
+test("every link leads somewhere, and every page is reached from the home page", async (t) => {
+  const page = await tab(t);
+  await page.goto(address("index.html"));
+  const { broken, reached } = await page.evaluate(async (top) => {
+    const links = new Map([[`${top}index.html`, "the start"], [`${top}toc.html`, "the sidebar"]]);
+    const [anchors, broken] = [new Map(), []];
+    for (const [link, from] of links) {
+      const [file, anchor] = link.split("#");
+      if (!anchors.has(file)) {
+        const response = await fetch(file);
+        const found = new DOMParser().parseFromString(file.endsWith(".html") ? await response.text() : "", "text/html");
+        // A source view numbers its lines when it is opened.
+        const lines = file.includes("/source/") ? found.querySelector("code")?.textContent.split("\n") ?? [] : [];
+        const ids = [...found.querySelectorAll("[id]")].map((each) => each.id);
+        anchors.set(file, response.ok && [...ids, ...lines.map((_, at) => `L${at + 1}`)]);
+        for (const each of found.querySelectorAll("[href], [src]")) {
+          const to = new URL(each.getAttribute("href") ?? each.getAttribute("src"), file);
+          if (to.origin === location.origin && !links.has(to.href)) links.set(to.href, file);
+        }
+      }
+      const known = anchors.get(file);
+      if (!known || (anchor && !known.includes(decodeURIComponent(anchor)))) broken.push(`${link}, from ${from}`);
+    }
+    return { broken, reached: [...anchors.keys()] };
+  }, address(""));
+  assert.deepEqual(broken, []);
+  assert.deepEqual(pages.filter((name) => !reached.includes(address(`${name}.html`))), []);
+  t.diagnostic(`${reached.length} files`);
+});
+
+test("a link to a folder lists its files, and a file leads back to its neighbours", async (t) => {
+  const page = await tab(t, "phone");
+  await page.goto(address("s19-mcp.html"));
+  await page.getByRole("link", { name: "edges/", exact: true }).first().click();
+  await page.waitForURL(/edges\.html/);
+  const listed = await page.locator("main a").allTextContents();
+  assert.deepEqual(listed.map((name) => name.replace("/", "")).sort(), fs.readdirSync(path.join(ROOT, "s19-mcp/src/edges")).sort());
+
+  await page.getByRole("link", { name: "mod.rs" }).click();
+  await page.waitForURL(/mod\.rs\.html/);
+  const source = fs.readFileSync(path.join(ROOT, "s19-mcp/src/edges/mod.rs"), "utf8");
+  assert.equal(await page.textContent("code"), source);
+  assert.equal(await page.textContent("#L3"), `${source.split("\n")[2]}\n`);
+  assert.deepEqual(await page.evaluate(clipped, "body *"), []);
+  assert.deepEqual(await page.locator("header a").allTextContents(), ["Loop to MCP", "s19-mcp", "src", "edges"]);
+});
+
+test("the home page says what to clone", async (t) => {
+  const page = await tab(t);
+  await page.goto(address("index.html"));
+  assert.match(await page.textContent("main"), /git clone https:\/\/example.org\/class\/course /);
+});
+
+test("a copy button gives the command, and nothing else", async (t) => {
+  const page = await tab(t);
+  let count = 0;
+  for (const name of pages) {
+    const text = markdown(name).replaceAll("REPOSITORY_URL", "https://example.org/class/course");
+    const written = text.matchAll(/^ *<!-- run: (.*?)(?: ## .*)? -->$|^( *)```sh\n([^]*?)\n *```/gm);
+    const commands = [...written].map(([, run, indent, block]) => run ?? block.replace(new RegExp(`^${indent}`, "gm"), ""));
+    await page.goto(address(`${name}.html`));
+    const copied = [];
+    for (const button of await page.locator("pre:has(.language-sh) .clip-button").all()) {
+      await button.click();
+      copied.push(await page.evaluate(() => navigator.clipboard.readText()));
+    }
+    assert.deepEqual(copied, commands, name);
+    assert.deepEqual((await page.locator("pre > code").allTextContents()).filter((block) => block.startsWith("$ ")), [], name);
+    count += copied.length;
+  }
+  t.diagnostic(`${count} commands`);
+});
+
+for (const screen of Object.keys(SCREENS)) {
+  test(`nothing is clipped on a ${screen}, and no drawing wraps`, async (t) => {
+    const page = await tab(t, screen);
+    const found = [];
+    for (const name of pages) {
+      await page.goto(address(`${name}.html`));
+      await page.evaluate(() => document.fonts.ready.then(() => new Promise(requestAnimationFrame)));
+      const wrapped = await page.$$eval(".line", (lines) =>
+        lines
+          .filter((line) => /[┌└]/.test(line.textContent))
+          .filter((line) => line.offsetHeight > 1.9 * parseFloat(getComputedStyle(line).fontSize))
+          .map((line) => line.textContent));
+      found.push(...[...wrapped, ...(await page.evaluate(clipped, "main, main *"))].map((what) => `${name}: ${what}`));
+    }
+    assert.deepEqual(found, []);
+  });
+}
+
+test("a question hides its answers until one is chosen, and a wrong choice gives nothing away", async (t) => {
+  const page = await tab(t);
+  const shown = (question) => question.locator(".choice > p:visible").allTextContents();
+  for (const name of pages.filter((name) => markdown(name).includes("\n## Questions that you can now answer"))) {
+    await page.goto(address(`${name}.html`));
+    const count = markdown(name).split("<summary>Answer</summary>").length - 1;
+    assert.ok(count > 0, name);
+    assert.equal(await page.locator(".question").count(), count, name);
+    const widths = await page.$$eval(".choice", (choices) => choices.map((choice) => choice.offsetWidth));
+    assert.equal(new Set(widths).size, 1, `${name}: one choice stands out`);
+    assert.deepEqual(await shown(page), [], name);
+  }
+  await page.goto(address("s19-mcp.html"));
+  const question = page.locator(".question", { hasText: "A server's tool fails" });
+  await question.getByRole("button", { name: "B." }).click();
+  assert.deepEqual(await shown(question), ["No. An error says that the request itself was wrong. This one was fine."]);
+  await question.getByRole("button", { name: /^A\./ }).press("Enter");
+  assert.deepEqual((await shown(question)).map((words) => words.split(" ")[0]), ["Yes.", "No.", "No."]);
+});
+
+for (const theme of ["light", "navy", "coal", "ayu", "rust"]) {
+  test(`all text has a contrast of 4.5:1 in the theme ${theme}`, async (t) => {
+    const page = await tab(t);
+    await page.addInitScript((theme) => localStorage.setItem("mdbook-theme", theme), theme);
+    // This page has links, tables, quotes, code, output and questions.
+    await page.goto(address("s01-loop.html"));
+    for (const choice of await page.locator(".question").first().getByRole("button").all()) await choice.click();
+    assert.deepEqual(await faint(page), []);
+  });
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`the ${colorScheme} source view has a contrast of 4.5:1`, async (t) => {
+    const page = await tab(t, "projector", { colorScheme });
+    await page.goto(address("source/s01-loop/src/agent.rs.html"));
+    assert.deepEqual(await faint(page), []);
+  });
+}
