@@ -73,7 +73,8 @@ fn the_history_grows_and_starts_afresh_with_each_conversation() {
         &["story"],
         r#"return all(".row").map((row) => (row.click(), all(".message").length)).join("");"#,
     );
-    assert_eq!(sizes, "1122222333334411220000");
+    // The last part has no conversation, and so keeps the one before it in view.
+    assert_eq!(sizes, "1122222333334411222222");
 }
 
 #[test]
@@ -92,6 +93,31 @@ fn no_arrow_is_drawn_between_the_model_and_a_server() {
         return [...new Set(joins)];"#,
     );
     assert_eq!(drawn, json!(["user-host", "model-host", "host-gate", "client-server"]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_subagent_has_its_own_lane_and_answers_the_host_and_not_the_user() {
+    let script = r#"const lit = () => all(".lane.active").map((lane) => lane.textContent).join("-");
+        return all(".row").map((row) => (row.click(), lit())).slice(-4);"#;
+    let seen = in_the_page(&["subagent", "Look."], script);
+    let [task, turn] = ["host-agentscout", "model-agentscout"];
+    assert_eq!(seen, json!([task, turn, turn, task]));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn each_request_has_a_bar_of_its_parts_and_all_bars_have_one_scale() {
+    let seen = in_the_page(
+        &["subagent", &"word ".repeat(200)],
+        r#"const widths = (bar) => [...bar.children].map((part) => part.offsetWidth);
+        const [short, long] = all(".row .bar").map(widths);
+        all(".row .bar")[1].click();
+        const legend = all(".size li").map((part) => part.childNodes[1].data.trim());
+        return { legend, same_tools: short[0] === long[0], longer: long[2] > 20 * short[2] };"#,
+    );
+    let legend = ["tools", "system", "prompts"];
+    assert_eq!(seen, json!({"legend": legend, "same_tools": true, "longer": true}));
 }
 
 #[test]
@@ -140,7 +166,7 @@ fn a_step_shows_its_agent_a_servers_lines_or_an_exhibit() {
         r##"press("End"), press("k");
         return [read("[aria-current] .label"), read("#history .message p"), all("#history .new").length];"##,
     );
-    assert_eq!(seen, json!(["bob Done.", "From Bob.", 0]));
+    assert_eq!(seen, json!(["Done.", "From Bob.", 0]));
 
     let seen = in_the_page(
         &["server-log", "2"],

@@ -5,8 +5,10 @@ const run = JSON.parse(document.getElementById("run").textContent);
 const byId = (id) => document.getElementById(id);
 
 // What is shown of a long value until the reader asks for all of it.
-const FOLD = { items: 12, characters: 4000, pieces: 6000, messages: 30, preview: 240 };
-const JSON_WIDTH = 56;
+const FOLD = { items: 12, characters: 4000, pieces: 6000, messages: 30, preview: 240, label: 110, name: 24 };
+const JSON_WIDTH = 48;
+// The least width of a lane, in rem, at which its name can be read.
+const LANE_WIDTH = 4.4;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -41,7 +43,7 @@ function items(id) {
   return found.reverse();
 }
 
-const field = (id, name) => run.nodes[id].object?.find(([key]) => text(key) === name)?.[1];
+const field = (id, name) => run.nodes[id]?.object?.find(([key]) => text(key) === name)?.[1];
 
 // JSON, written straight from the store, so that key order and large numbers stay as they were.
 
@@ -112,7 +114,9 @@ function writeJson(root, pre, whole) {
       }
       const label = key === undefined ? "" : JSON.stringify(text(key)) + ": ";
       if (label) put("key", label);
-      write(value, indent + 2, flat ? 0 : indent + 2 + label.length);
+      // Every request of the newer era repeats it, and it would push the rest out of view.
+      if (!whole && text(key) === "_meta") fold("{…}");
+      else write(value, indent + 2, flat ? 0 : indent + 2 + label.length);
     }
     if (!flat) newLine(indent);
     put("", brackets[1]);
@@ -137,21 +141,26 @@ const jsonBlock = (title, id) => block(title, "", (pre, whole) => writeJson(id, 
 
 const textBlock = (title, words, className) =>
   block(title, className, (pre, whole) => {
-    pre.append(visible(whole ? words : shorten(words, FOLD.characters)));
+    const shown = visible(whole ? words : shorten(words, FOLD.characters));
+    pre.append(element("span", "", shown));
+    pre.style.setProperty("--columns", shown.split("\n").reduce((most, line) => Math.max(most, line.length), 1));
+    pre.classList.toggle("boxed", className === "exhibit" && shown.includes("┌"));
     return !whole && words.length > FOLD.characters;
   });
 
 // Each kind of step: between which lanes it runs, what it means, and what its parts are called.
 
 const KINDS = {
-  prompt: { from: "user", to: "host", text: "What the user said",
-    about: "The user gives the host a task." },
+  prompt: { from: "user", to: "host", text: "The task",
+    about: "The user gives the host a task.",
+    delegated: "A subagent is given a task, and a history of its own." },
   request: { from: "host", to: "model", wire: "The body that was sent", payload: "The same, in the host's own shape",
     about: "The model remembers nothing, so the host sends the whole history and the tools again." },
   reply: { from: "model", to: "host", text: "What it said", wire: "The body that came back", payload: "As the host keeps it",
     about: "The model replies with words, or asks for tools. It runs nothing itself." },
   answer: { from: "host", to: "user", text: "The answer",
-    about: "The reply asked for no tool, so the loop ends." },
+    about: "The reply asked for no tool, so the loop ends.",
+    delegated: "Its work is done. Only this answer goes back, and none of its history." },
   call: { from: "user", to: "host", payload: "The call",
     about: "A call that no model made. It takes the same path as a model's." },
   check: { from: "host", to: "gate", payload: "The call",
@@ -178,22 +187,67 @@ const parties = (...kinds) => [...new Set(steps.filter((s) => kinds.includes(s.k
 const servers = parties("to_server", "from_server", "server_log").sort((a, b) => text(a).localeCompare(text(b)));
 const models = parties("request").map(text);
 
-// The model is on one side of the host and the servers on the other, so no arrow can join them.
-const lanes = [
-  { role: "user" },
-  { role: "model" },
-  { role: "host" },
-  ...(steps.some((step) => step.kind === "decision") ? [{ role: "gate" }] : []),
-  ...servers.map((party) => ({ role: "client", party, name: text(party) })),
-  ...servers.map((party) => ({ role: "server", party, name: text(party) })),
-];
+const agents = [...new Set(steps.map((step) => step.agent))].filter((agent) => agent !== undefined);
 
-function ends(step) {
-  const lane = (role) => lanes.findIndex((l) => l.role === role && (l.party ?? step.party) === step.party);
-  return [lane(KINDS[step.kind].from), lane(KINDS[step.kind].to)];
+// The parts of a demo. `first` is the index of a part's first step.
+const parts = [];
+
+const CONVERSING = ["prompt", "request", "call"];
+
+const historyOf = (step) => (step?.history === undefined ? [] : items(step.history));
+
+// What each step takes from those before it.
+function readSteps() {
+  const latest = new Map();
+  // Where the program has an agent of its own, those with names work for it, and not for the user.
+  const hasOwnAgent = steps.some((step) => step.agent === undefined && CONVERSING.includes(step.kind));
+  let index = 0;
+  for (const step of run.steps) {
+    if (step.kind === "heading") {
+      parts.push(Object.assign(step, { first: index }));
+      continue;
+    }
+    Object.assign(step, { index: index++, part: parts.at(-1), previous: latest.get(step.agent) });
+    latest.set(step.agent, step);
+    step.delegated = hasOwnAgent && step.agent !== undefined;
+    if (step.part && !step.delegated && CONVERSING.includes(step.kind)) step.part.afresh ??= historyOf(step).length < 2;
+  }
+  // A part that starts no conversation of its own is about the one before it.
+  for (const step of steps) if (step.part && !step.part.afresh) step.history ??= step.previous?.history;
 }
 
-const tone = (step) => (step.good === false ? "bad" : KINDS[step.kind].from);
+// The model is on one side of the host and the servers on the other, so no arrow can join them.
+// Where there is no room for a lane each, the clients share one, then the servers, then the agents.
+function lanesFor(room) {
+  const some = (role, owners, shared) =>
+    shared && owners.length > 1 ? [{ role, shared }] : owners.map((owner) => ({ role, owner }));
+  const sharing = (level) => [
+    { role: "user" },
+    { role: "model" },
+    { role: "host" },
+    ...some("agent", agents, level > 2),
+    ...(steps.some((step) => step.kind === "decision") ? [{ role: "gate" }] : []),
+    ...some("client", servers, level > 0),
+    ...some("server", servers, level > 1),
+  ];
+  return [0, 1, 2].map(sharing).find((lanes) => lanes.length <= room) ?? sharing(3);
+}
+
+let lanes = [];
+
+function roles(step) {
+  const own = { host: step.agent === undefined ? "host" : "agent", user: step.delegated ? "host" : "user" };
+  return [KINDS[step.kind].from, KINDS[step.kind].to].map((role) => own[role] ?? role);
+}
+
+const owner = (step, role) => (role === "agent" ? step.agent : step.party);
+const ownerName = (id) => shorten(text(id), FOLD.name);
+
+const ends = (step) =>
+  roles(step).map((role) =>
+    lanes.findIndex((lane) => lane.role === role && (lane.owner === undefined || lane.owner === owner(step, role))));
+
+const tone = (step) => (step.good === false ? "bad" : roles(step)[0]);
 
 function place(made, at, span = 0) {
   made.style.setProperty("--at", at);
@@ -207,77 +261,148 @@ const prose = (className, words) =>
 
 function drawLanes() {
   byId("sheet").style.setProperty("--lanes", lanes.length);
-  const inside = lanes.length - servers.length - 2;
+  const outside = lanes.filter((lane) => lane.role === "server").length;
+  const inside = lanes.length - outside - 2;
   const group = (label, at, span) => {
     const made = element("div", "group", label);
     made.style.gridColumn = `${at + 1} / span ${span}`;
     byId("lanes").append(made);
   };
   group(inside > 1 ? "inside the host program" : "this program", 2, inside);
-  if (servers.length) group(servers.length > 1 ? "other programs" : "another program", 2 + inside, servers.length);
+  if (outside) group(servers.length > 1 ? "other programs" : "another program", 2 + inside, outside);
   byId("rows").append(place(element("div", "inside"), 2, inside));
 
   for (const [at, lane] of lanes.entries()) {
     lane.head = element("div", `lane ${lane.role}`, lane.role);
-    if (lane.name) lane.head.append(element("small", "", lane.name));
-    lane.head.title = visible(lane.name ?? lane.role);
+    if (lane.owner !== undefined) lane.head.append(element("small", "", ownerName(lane.owner)));
+    if (lane.shared) lane.head.append(element("small", "", `× ${(lane.role === "agent" ? agents : servers).length}`));
     byId("lanes").append(lane.head);
     byId("rows").append(place(element("div", "lifeline"), at));
   }
 }
 
-const tag = (step) => (step.agent === undefined ? [] : [element("b", "agent", shorten(text(step.agent), 24)), " "]);
+// Whose step it is, if its lanes do not say.
+function tag(step) {
+  const shared = ends(step).map((at) => lanes[at]).find((lane) => lane.shared && lane.role !== "client");
+  return shared ? [element("b", "owner", ownerName(owner(step, shared.role))), " "] : [];
+}
+
+// A request's size, part by part. All bars have one scale, so that they can be compared.
+
+const tokens = (step) => (step.parts ?? []).reduce((sum, part) => sum + part.tokens, 0);
+const largest = steps.reduce((most, step) => Math.max(most, tokens(step)), 1);
+const partNames = [...new Set(steps.flatMap((step) => step.parts ?? []).map((part) => part.name))];
+const shade = (part) => `shade${partNames.indexOf(part.name) % 9}`;
+const figure = (number) => number.toLocaleString("en");
+
+function bar(step, scale) {
+  const piece = (part) => {
+    const made = element("i", shade(part));
+    made.style.width = `${(100 * part.tokens) / scale}%`;
+    made.title = visible(`${text(part.name)}: ${figure(part.tokens)}`);
+    return made;
+  };
+  return element("span", "bar", ...step.parts.filter((part) => part.tokens).map(piece));
+}
+
+function sizeBlock(step) {
+  const entry = (part) => element("li", "", element("i", shade(part)), `${text(part.name)} `, element("b", "", figure(part.tokens)));
+  const limit = step.window ? `, of a window of ${figure(step.window)}` : "";
+  return element("div", "size",
+    element("h3", "", `An estimated ${figure(tokens(step))} tokens${limit}`),
+    bar(step, Math.max(tokens(step), step.window ?? 1)),
+    element("ul", "", ...step.parts.map(entry)));
+}
 
 function drawRows() {
   if (text(run.intro)) byId("rows").append(prose("intro", text(run.intro)));
-  let number = 0;
   for (const step of run.steps) {
     if (step.kind === "heading") {
-      byId("rows").append(element("div", "chapter", element("h2", "", text(step.label)), prose("", text(step.text))));
+      step.row = element("div", "chapter", element("h2", "", text(step.label)), prose("", text(step.text)));
+      byId("rows").append(step.row);
       continue;
     }
     const [from, to] = ends(step);
-    const index = (step.index = number++);
     step.row = element("div", `row ${tone(step)}`,
-      element("span", "number", String(number)),
-      element("span", "arrow"),
-      element("span", "label", ...tag(step), shorten(text(step.label), 200)));
+      element("span", "number", String(step.index + 1)),
+      element("span", "label", ...tag(step), shorten(text(step.label), FOLD.label)),
+      element("span", "arrow"));
+    if (step.parts) {
+      step.row.append(element("span", "weight", bar(step, tokens(step)), `≈${figure(tokens(step))}`));
+      step.row.style.setProperty("--share", tokens(step) / largest);
+    }
     step.row.classList.toggle("alone", from === to);
     step.row.classList.toggle("aside", step.kind === "exhibit" || step.kind === "note");
     step.row.classList.toggle("leftward", to < from);
     step.row.classList.toggle("late", from + to + 1 > lanes.length);
     step.row.classList.toggle("returns", step.answers !== undefined || step.kind === "answer");
-    step.row.addEventListener("click", () => go(index));
+    step.row.addEventListener("click", () => go(step.index));
     byId("rows").append(place(step.row, Math.min(from, to), Math.abs(to - from)));
   }
 }
 
+function drawDiagram() {
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const fitting = lanesFor(byId("diagram").offsetWidth / (LANE_WIDTH * rem));
+  if (fitting.length === lanes.length) return;
+  lanes = fitting;
+  byId("lanes").replaceChildren();
+  byId("rows").replaceChildren();
+  drawLanes();
+  drawRows();
+}
+
+function drawParts() {
+  for (const [at, part] of parts.entries()) {
+    part.button = button(String(at + 1), () => goToPart(at));
+    part.button.title = part.button.ariaLabel = visible(text(part.label));
+    part.button.disabled = steps[part.first]?.part !== part;
+  }
+  byId("parts").append(...parts.map((part) => part.button), element("output", ""));
+  byId("parts").hidden = !parts.length;
+}
+
+// What a reader looks for first, lifted out of its envelope.
+function gist(step) {
+  if (step.kind === "reply") {
+    const calls = items(field(field(step.payload, "assistant"), "calls"));
+    return calls.map((call) => jsonBlock(`It asks for ${text(field(call, "name"))}`, field(call, "arguments")));
+  }
+  const [sent, got] = [field(field(step.wire, "params"), "arguments"), field(field(step.wire, "result"), "content")];
+  if (step.kind === "to_server" && sent !== undefined) return [jsonBlock("The arguments", sent)];
+  if (step.kind === "from_server" && got !== undefined) return [jsonBlock("The content", got)];
+  return step.parts ? [sizeBlock(step)] : [];
+}
+
 function drawDetail(step) {
   const kind = KINDS[step.kind];
-  const named = (role) => ({ model: text(step.party), server: `server ${text(step.party)}` })[role] ?? role;
-  const route = kind.from === kind.to ? named(kind.from) : `${named(kind.from)} → ${named(kind.to)}`;
-  const parts = [element("h2", tone(step), `${step.index + 1}. ${route}`), element("p", "about", kind.about)];
-  if (step.agent !== undefined) parts.push(element("p", "about", "Agent: ", element("b", "", text(step.agent))));
+  const named = (role) =>
+    ({ model: text(step.party), server: `server ${text(step.party)}`, agent: `agent ${text(step.agent)}` })[role] ?? role;
+  const route = [...new Set(roles(step))].map(named).join(" → ");
+  const about = (step.delegated && kind.delegated) || kind.about;
+  const shown = [element("h2", tone(step), `${step.index + 1}. ${route}`), element("p", "about", about)];
   if (step.usage) {
     const { input, cached, output } = step.usage;
-    parts.push(element("p", "about", `Tokens: ${input} in, of which ${cached} cached; ${output} out.`));
+    shown.push(element("p", "about", `Tokens: ${input} in, of which ${cached} cached; ${output} out.`));
   }
   if (step.answers !== undefined) {
     const { index } = run.steps[step.answers];
-    parts.push(button(`Answers step ${index + 1}`, () => go(index)));
+    shown.push(button(`Answers step ${index + 1}`, () => go(index)));
   }
   const [label, className] = [text(step.label), step.kind === "exhibit" ? "exhibit" : ""];
-  if (step.text !== undefined) parts.push(textBlock(kind.text ?? label, text(step.text), className));
-  if (step.lines !== undefined) parts.push(textBlock(label, items(step.lines).map(text).join("\n"), ""));
-  if (step.wire !== undefined) parts.push(jsonBlock(kind.wire, step.wire));
+  if (step.text !== undefined) shown.push(textBlock(kind.text ?? label, text(step.text), className));
+  if (step.lines !== undefined) shown.push(textBlock(label, items(step.lines).map(text).join("\n"), ""));
+  shown.push(...gist(step));
+  if (step.wire !== undefined) shown.push(jsonBlock(kind.wire, step.wire));
   if (step.payload !== undefined) {
     const alone = step.kind === "request" && step.wire === undefined;
-    parts.push(jsonBlock(alone ? "What the model is given" : kind.payload ?? label, step.payload));
+    shown.push(jsonBlock(alone ? "What the model is given" : kind.payload ?? label, step.payload));
   }
-  byId("detail").replaceChildren(...parts);
+  byId("detail").replaceChildren(...shown);
   byId("detail").scrollTop = byId("side").scrollTop = 0;
 }
 
+// Messages are named and numbered as in the transcript, from 0.
 function drawMessage(id, number, isNew) {
   const line = (className, words) => element("p", className, shorten(words.trimEnd(), FOLD.preview));
   const [user, reply, results] = ["user", "assistant", "results"].map((name) => field(id, name));
@@ -287,24 +412,23 @@ function drawMessage(id, number, isNew) {
   } else if (reply !== undefined) {
     const call = (id) => `${text(field(id, "name"))} ${inline(field(id, "arguments"), FOLD.preview)}`;
     const calls = items(field(reply, "calls")).map((id) => line("machine", call(id)));
-    [role, name, lines] = ["model", "model", [line("", text(field(reply, "text"))), ...calls]];
+    [role, name, lines] = ["model", "assistant", [line("", text(field(reply, "text"))), ...calls]];
   } else {
     const piece = (id) => shorten(text(field(id, "text")) || `[${text(field(id, "type"))}]`, FOLD.preview);
     const result = (id) => `${text(field(id, "status"))}: ${items(field(id, "content")).map(piece).join(" ")}`;
     [role, name, lines] = ["host", "results", items(results).map((id) => line("machine", result(id)))];
   }
-  return element("div", `message ${role}${isNew ? " new" : ""}`, element("b", "", `${number} · ${name}`), ...lines);
+  return element("div", `message ${role}${isNew ? " new" : ""}`, element("b", "", `[${number}] ${name}`), ...lines);
 }
 
 function drawHistory(step, whole = false) {
-  const history = (step) => (step?.history === undefined ? [] : items(step.history));
-  const previous = steps.findLast((other) => other.index < step.index && other.agent === step.agent);
-  const [now, before] = [history(step), history(previous)];
+  const [now, before] = [historyOf(step), historyOf(step.previous)];
   const first = whole ? 0 : Math.max(0, now.length - FOLD.messages);
-  const parts = [element("h2", "", `History: ${now.length ? count(now.length, "message") : "empty"}`)];
-  if (first) parts.push(button(`Show ${count(first, "earlier message")}`, () => drawHistory(step, true)));
-  for (let at = first; at < now.length; at++) parts.push(drawMessage(now[at], at + 1, now[at] !== before[at]));
-  byId("history").replaceChildren(...parts);
+  const whose = step.agent === undefined ? "" : ` of ${ownerName(step.agent)}`;
+  const shown = [element("h2", "", `History${whose}: ${now.length ? count(now.length, "message") : "empty"}`)];
+  if (first) shown.push(button(`Show ${count(first, "earlier message")}`, () => drawHistory(step, true)));
+  for (let at = first; at < now.length; at++) shown.push(drawMessage(now[at], at, now[at] !== before[at]));
+  byId("history").replaceChildren(...shown);
   byId("history").scrollTop = whole ? 0 : byId("history").scrollHeight;
 }
 
@@ -318,31 +442,70 @@ function go(index) {
   step.row.setAttribute("aria-current", "step");
   const active = ends(step);
   lanes.forEach((lane, at) => lane.head.classList.toggle("active", active.includes(at)));
+  for (const part of parts) part.button.ariaPressed = part === step.part;
+  byId("parts").lastChild.value = visible(text(step.part?.label));
   byId("slider").value = current + 1;
   byId("position").value = `${current + 1} / ${steps.length}`;
   byId("back").disabled = current === 0;
   byId("forward").disabled = current === steps.length - 1;
   drawDetail(step);
   drawHistory(step);
+  byId("diagram").style.scrollPaddingTop = `${byId("lanes").offsetHeight}px`;
   if (current === 0) byId("diagram").scrollTop = 0;
-  step.row.querySelector(".arrow").scrollIntoView({ block: "nearest", inline: "nearest" });
+  else if (current === step.part?.first) step.part.row.scrollIntoView({ block: "nearest" });
+  step.row.scrollIntoView({ block: "nearest" });
+  remember();
+}
+
+function goToPart(at) {
+  if (!parts[at]) return;
+  parts[at].row.scrollIntoView({ block: "start" });
+  go(parts[at].first);
+}
+
+// The address holds the step and the theme, as in #29&dark, so a reload or a copied link has both.
+
+const root = document.documentElement.dataset;
+let pending;
+
+function remember() {
+  // Browsers refuse a flood of changes, such as a key that is held down would make.
+  clearTimeout(pending);
+  pending = setTimeout(() => history.replaceState(null, "", `#${current + 1}${root.theme ? `&${root.theme}` : ""}`), 80);
+}
+
+function followLink() {
+  const [step, theme] = location.hash.slice(1).split("&");
+  if (["light", "dark"].includes(theme)) root.theme = theme;
+  go((Number.parseInt(step, 10) || 1) - 1);
 }
 
 function switchTheme() {
-  const root = document.documentElement.dataset;
   const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.theme = dark ? "light" : "dark";
+  remember();
+}
+
+// Scrolls the pane that was last chosen with Tab, or else the step's own.
+function scroll(lines) {
+  const panes = [document.querySelector("section:focus-visible"), byId("detail"), byId("side")];
+  panes.find((pane) => pane && getComputedStyle(pane).overflowY === "auto").scrollBy(0, lines * 20);
 }
 
 function listen() {
   const forward = () => go(current + 1);
   const back = () => go(current - 1);
+  const nextPart = () => goToPart(parts.findIndex((part) => part.first > current));
+  const previousPart = () => goToPart(parts.findLastIndex((part) => part.first < current));
   // A presenter's clicker sends Page Up and Page Down.
   const keys = {
-    ArrowRight: forward, ArrowDown: forward, PageDown: forward, j: forward,
-    ArrowLeft: back, ArrowUp: back, PageUp: back, k: back,
+    ArrowRight: forward, PageDown: forward, j: forward,
+    ArrowLeft: back, PageUp: back, k: back,
+    ArrowDown: () => scroll(3), ArrowUp: () => scroll(-3),
+    "]": nextPart, "[": previousPart,
     Home: () => go(0), End: () => go(steps.length - 1), t: switchTheme, T: switchTheme,
   };
+  for (let number = 1; number <= 9; number++) keys[number] = () => goToPart(number - 1);
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
     event.preventDefault();
@@ -353,21 +516,22 @@ function listen() {
   byId("theme").addEventListener("click", switchTheme);
   byId("slider").max = steps.length;
   byId("slider").addEventListener("input", (event) => go(event.target.valueAsNumber - 1));
-  const followLink = () => go((Number.parseInt(location.hash.slice(1), 10) || 1) - 1);
   window.addEventListener("hashchange", followLink);
-  followLink();
+  window.addEventListener("resize", () => (drawDiagram(), go(current)));
 }
 
+readSteps();
 document.title = byId("title").textContent = visible(text(run.title));
 byId("models").append(visible(models.length ? `Model: ${models.join(", ")}` : ""));
 const [moral, why] = servers.length
   ? ["No arrow runs between the model and a server.", "Each of them talks only to the host."]
   : ["The model only asks.", "It is the host that acts."];
 byId("moral").append(element("strong", "", moral), " ", element("span", "why", why),
-  element("span", "keys", " Step with ← and →, or click a row."));
-drawLanes();
-drawRows();
+  element("span", "keys", `← → step · ↑ ↓ scroll${parts.length ? " · [ ] part" : ""}`));
+drawParts();
+drawDiagram();
 listen();
+followLink();
 if (!steps.length) {
   const why = run.finished ? "This run had no steps to show." : "The run is still going, or was killed.";
   byId("detail").append(element("h2", "", why));

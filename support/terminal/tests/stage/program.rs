@@ -112,6 +112,11 @@ async fn play(Stage { scene, text, flags }: &Stage) -> Result<()> {
             first.and(second)?;
             terminal::note("Both have ended.");
         }
+        "subagent" => {
+            let model = terminal::scripted(Vendor::Anthropic, Script::new().say("Done."));
+            task(&*model, &mut Vec::new(), "Short.").await?;
+            terminal::as_agent("scout", task(&*model, &mut Vec::new(), text)).await?;
+        }
         "late-secret" => {
             frame(
                 "vault",
