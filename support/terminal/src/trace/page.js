@@ -263,6 +263,9 @@ function drawLanes() {
   byId("sheet").style.setProperty("--lanes", lanes.length);
   const outside = lanes.filter((lane) => lane.role === "server").length;
   const inside = lanes.length - outside - 2;
+  // A size bar stops short of the clients, or it would seem to join the model to a server.
+  const clients = lanes.filter((lane) => lane.role === "client").length;
+  byId("sheet").style.setProperty("--beyond", Math.max(clients + outside - 1, 0));
   const group = (label, at, span) => {
     const made = element("div", "group", label);
     made.style.gridColumn = `${at + 1} / span ${span}`;
