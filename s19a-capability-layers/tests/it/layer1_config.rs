@@ -37,6 +37,16 @@ async fn the_nearest_scope_wins() {
 }
 
 #[tokio::test]
+async fn within_a_scope_the_first_wins_and_the_order_stays() {
+    let child = json!({"command": "anything", "disabled": true});
+    let remote = json!({"url": "http://127.0.0.1:1/mcp", "disabled": true});
+    let s19a = Program::new(EXE)
+        .file("stdio.json", file(json!({"z": child, "m": child, "b": child})))
+        .file("http.json", file(json!({"m": remote, "y": remote, "a": remote})));
+    assert_snapshot!(run(&s19a, "mcp list --mcp-config stdio.json --mcp-config http.json").await);
+}
+
+#[tokio::test]
 async fn an_entry_wins_whole() {
     let mut lower = stdio("faulty");
     lower["env"] = json!({"FROM_THE_USER": "1"});

@@ -145,6 +145,43 @@ async fn the_stream_may_hold_more_than_messages() {
     assert_snapshot!(transcript);
 }
 
+#[tokio::test]
+async fn a_message_may_also_come_in_the_reply_to_a_post() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    // Its stream stays open and silent. It refuses each request in the reply to the POST.
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/sse", listener.local_addr().unwrap());
+    tokio::spawn(async move {
+        let mut streams = Vec::new();
+        while let Ok((mut socket, _)) = listener.accept().await {
+            let mut bytes = Vec::new();
+            let reply = loop {
+                assert_ne!(socket.read_buf(&mut bytes).await.unwrap(), 0);
+                let text = String::from_utf8_lossy(&bytes);
+                let Some((head, body)) = text.split_once("\r\n\r\n") else { continue };
+                if head.starts_with("GET") {
+                    break format!("{STREAM}event: endpoint\ndata: post\n\n");
+                } else if let Ok(request) = serde_json::from_str::<Value>(body) {
+                    let error = json!({"code": -32601, "message": "We are closed."});
+                    let refusal = json!({"jsonrpc": "2.0", "id": request["id"], "error": error});
+                    break http("200 OK", "Content-Type: application/json", &refusal.to_string());
+                }
+            };
+            socket.write_all(reply.as_bytes()).await.unwrap();
+            streams.push(socket);
+        }
+    });
+    let patience = std::time::Duration::from_secs(5);
+    let rig =
+        Rig::of(json!({"type": "sse", "url": url}), |setup| setup.timeouts.connect = patience)
+            .await;
+    let s19a_capability_layers::State::Failed { error, .. } = rig.it().state() else {
+        panic!("it should be refused")
+    };
+    assert_snapshot!(error);
+}
+
 /// A server of the old era that answers `method` with `refusal`, after `grace` proper answers.
 /// It comes with a count of the requests for that method.
 async fn refusing(

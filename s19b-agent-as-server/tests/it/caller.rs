@@ -46,11 +46,11 @@ impl Caller {
 
     /// A server whose files cannot grow past `blocks` of 512 bytes, as on a disk that fills up.
     #[cfg(unix)]
-    pub(crate) fn on_a_full_disk(program: &Program, blocks: usize) -> Self {
+    pub(crate) fn on_a_full_disk(program: &Program, blocks: usize, flags: &str) -> Self {
         let line =
-            r#"trap '' XFSZ; ulimit -f $1; exec "$0" serve agent --model script:script.json"#;
+            r#"trap '' XFSZ; ulimit -f $1; exec "$0" serve agent --model script:script.json $2"#;
         let mut command = Command::new("sh");
-        command.args(["-c", line, BINARY, &blocks.to_string()]);
+        command.args(["-c", line, BINARY, &blocks.to_string(), flags]);
         command.current_dir(program.workspace()).env("AGENT_HOME", program.home());
         Self::of(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()))
     }

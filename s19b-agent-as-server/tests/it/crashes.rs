@@ -87,7 +87,7 @@ fn on_a_full_disk_all_that_was_written_can_be_read() {
     // The turn was waiting at the gate, and the line with its answer is torn.
     let left = [&lines[..5].concat(), &lines[5][..20]].concat();
     fs::write(journal(&program), &left).unwrap();
-    let mut full = Caller::on_a_full_disk(&program, 0);
+    let mut full = Caller::on_a_full_disk(&program, 0, "");
     assert_eq!(full.events(), events[..5]);
     assert_eq!(
         full.call("conversations_list", json!({}))["conversations"],
@@ -109,7 +109,7 @@ fn on_a_full_disk_all_that_was_written_can_be_read() {
 #[test]
 fn a_message_that_fills_the_disk_is_refused_and_the_rest_can_be_read() {
     let program = scripted(json!([{"say": "Hello."}]));
-    let mut caller = Caller::on_a_full_disk(&program, 8);
+    let mut caller = Caller::on_a_full_disk(&program, 8, "");
     caller.send_and_pause("a", "Hello.");
     let long = json!({"conversation": "b", "text": "x".repeat(10_000)});
     assert!(caller.try_call("messages_send", long).unwrap_err().contains("cannot write to"));

@@ -24,6 +24,32 @@ fn each_reply_of_the_model_is_an_event() {
     caller.send_and_pause("a", "Read the notes.");
     caller.send_and_pause("a", "What did they say?");
     assert_snapshot!(outline(&caller.events()));
+
+    #[cfg(unix)]
+    {
+        let mut too_long = calls("write_file", json!({"path": "ran.txt", "content": "It ran."}));
+        too_long["say"] = "x".repeat(20_000).into();
+        let program = scripted(json!([too_long, {"say": "Done."}]));
+        let mut caller = Caller::on_a_full_disk(&program, 8, "--allow write_file");
+        caller.send("a", "Write the file.");
+        while caller.state("a") != "idle" {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        let ran = program.workspace().join("ran.txt").exists();
+        assert!(!ran, "on a full disk, a call ran that is not in the journal");
+    }
+}
+
+#[test]
+fn the_caller_is_shown_the_whole_question() {
+    let program = copier();
+    let mut caller = Caller::start(&program, &["--remote-approvals", "--ask", "Edit(RELEASE.txt)"]);
+    let request = caller.send_and_pause("a", "Copy it.");
+    let line = |key: &str| match &request[key] {
+        Value::String(text) => format!("{key:10} {}\n", text.replace('\n', "\n           ")),
+        other => format!("{key:10} {other}\n"),
+    };
+    assert_snapshot!(["type", "tool", "arguments", "reason", "details"].map(line).concat());
 }
 
 #[test]
@@ -50,11 +76,14 @@ fn each_page_begins_where_the_last_one_ended() {
         caller.send_and_pause("a", text);
     }
     let (mut pages, mut after) = (String::new(), json!(0));
-    for _ in 0..4 {
+    for number in 1..=4 {
         let page =
             caller.call("messages_read", json!({"conversation": "a", "after": after, "limit": 2}));
-        let texts = page["messages"].as_array().unwrap().iter().map(|message| &message["text"]);
-        pages += &format!("{} more: {}\n", json!(texts.collect::<Vec<_>>()), page["more"]);
+        let messages = page["messages"].as_array().unwrap().iter();
+        let texts: String =
+            messages.map(|it| format!("message {}, ", it["text"].as_str().unwrap())).collect();
+        let ending = if page["more"] == true { "and there is more" } else { "no more" };
+        pages += &format!("page {number}: {texts}{ending}\n");
         after = page["cursor"].clone();
     }
     assert_snapshot!(pages);

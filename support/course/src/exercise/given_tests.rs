@@ -15,8 +15,9 @@ const IGNORE: &str = r#"#[ignore = "not a checkpoint"]"#;
 impl Course {
     /// Turns the course's tests, in `files`, into a learner's.
     pub(crate) fn give_tests(&self, files: &mut Files) -> Result<()> {
-        let chapters: BTreeSet<&String> = self.exercises.iter().map(|it| &it.chapter).collect();
-        let mut folders = chapters.clone();
+        let chapters: BTreeSet<_> =
+            self.exercises.iter().map(|it| (&it.chapter, it.folder())).collect();
+        let mut folders: BTreeSet<_> = chapters.iter().map(|(_, folder)| folder).collect();
         folders.extend(self.exercises.iter().map(|it| &it.checkpoint.folder));
 
         for folder in folders {
@@ -32,7 +33,7 @@ impl Course {
                 }
             }
         }
-        for chapter in chapters {
+        for (chapter, folder) in &chapters {
             let mut tests = String::new();
             for exercise in self.in_other_crates(chapter) {
                 let (name, package) =
@@ -44,7 +45,7 @@ impl Course {
             }
             if !tests.is_empty() {
                 let text = include_str!("other_crates.rs.txt").to_owned() + &tests;
-                files.insert(format!("{chapter}/tests/other_crates.rs"), File::new(text));
+                files.insert(format!("{folder}/tests/other_crates.rs"), File::new(text));
             }
         }
         Ok(())
