@@ -39,7 +39,8 @@ pub(crate) async fn run() -> Result<()> {
     story.step("After: one fix reaches every model", "The same request, through the pool.");
     let refused = Probe::new("read_file", outside, "outside the workspace").status(Status::Error);
     let roster = Payoff::new(&Vendor::ROSTER, vec![refused]);
-    payoff::show(&roster.drive("../diary.txt is refused", workspace.root(), tools()).await)?;
+    let grid = roster.drive("../diary.txt is safe", workspace.root(), tools()).await;
+    payoff::show_as("refused", &grid)?;
 
     story.step(
         "After: every model has every tool",

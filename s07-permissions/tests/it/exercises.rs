@@ -62,14 +62,17 @@ fn the_strictest_rule_wins() -> Result<()> {
         "make",
         "timeout 5 git status",
         "nice git status",
-        "nohup git status",
+        "cat secret.txt",
     ];
     let mut text =
-        "allow: git *\nask:   git push *, nohup *\ndeny:  git push --force *, nice *\n".to_owned();
+        "allow: git *\nask:   git push *, Read(secret.txt)\ndeny:  git push --force *, nice *\n"
+            .to_owned();
     for (name, mode) in [("default", Mode::Default), ("bypass", Mode::Bypass)] {
         let policy = Policy::new(&workspace, mode).allow("Bash(git *)")?.ask("Bash(git push *)")?;
-        let policy =
-            policy.deny("Bash(git push --force *)")?.deny("Bash(nice *)")?.ask("Bash(nohup *)")?;
+        let policy = policy
+            .deny("Bash(git push --force *)")?
+            .deny("Bash(nice *)")?
+            .ask("Read(secret.txt)")?;
         text += &format!("\nin {name} mode:\n{}", verdicts(&policy, &lines));
     }
     assert_snapshot!(text);
