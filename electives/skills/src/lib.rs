@@ -1,1 +1,20 @@
-//! skills
+//! **Skills.** Know-how in files, which costs one line of each request until it is needed.
+//!
+//! ```text
+//! Agent(model, Batch(Gate(policy, Router[native tools, load_skill, MCP tools])))
+//! ```
+//!
+//! Read `load_skill.rs` first.
+//!
+//! - `load_skill.rs`: the model chooses a skill. It is one more tool.
+//! - `slash.rs`: the user chooses one, with `/NAME ARGUMENTS`.
+//! - `shelf.rs`: the skills of one run, and what the host must do with them.
+//!
+//! Finding the files and reading them is the job of the `plugins` crate.
+
+mod load_skill;
+mod shelf;
+mod slash;
+
+pub use shelf::Skills;
+pub use slash::Slash;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use config::Document;
+use config::{Document, Variables};
 use serde::Deserialize;
 
 /// This agent's own folder, the one that hosts share, and Claude Code's.
@@ -178,9 +178,11 @@ impl Place {
                 version: None,
             },
         };
-        // The name is a stranger's, and must not lead out of the folder.
-        let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
-        let data = home.join("plugins").join("data").join(disk::head(&safe, 100));
+        ensure!(!name.trim().is_empty(), "{}: the plugin's `name` is empty", folder.display());
+        // Its servers are given the same folder. Under a `home` of its own, it moves along.
+        let data = Variables::new(&root).in_plugin(&root).get("CLAUDE_PLUGIN_DATA");
+        let data = PathBuf::from(data.context("there is no home folder; set AGENT_HOME")?);
+        let data = home.join("plugin-data").join(data.file_name().unwrap_or_default());
         Ok(Self { root, owner, plugin: Some(Plugin { name, version, manifest, data }) })
     }
 }

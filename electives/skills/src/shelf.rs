@@ -1,0 +1,45 @@
+//! The skills of one run. The host adds their tool to its pool, and their folders to its policy.
+
+use anyhow::Result;
+use plugins::{Places, Skill};
+use s01_loop::Workspace;
+use s02_tools::{Effect, Pool};
+use s07_permissions::{Mode, Policy};
+
+use crate::load_skill::LoadSkill;
+
+/// Every skill and command that was found.
+pub struct Skills {
+    pub(crate) all: Vec<Skill>,
+    pub(crate) workspace: Workspace,
+}
+
+impl Skills {
+    /// Reads them, and warns of each file that is left out and each thing that is not supported.
+    pub fn load(places: &Places) -> Result<Self> {
+        let found = places.skills();
+        found.warnings.iter().for_each(terminal::warn);
+        Ok(Self { all: found.items, workspace: Workspace::open(places.project())? })
+    }
+
+    /// `pool` with `load_skill` in it, if there is any skill for the model to load.
+    pub fn add_to(&self, pool: Pool) -> Result<Pool> {
+        LoadSkill::new(&self.all).into_iter().try_fold(pool, Pool::with)
+    }
+
+    /// Lets the model read each skill's own files, which may be outside the workspace. These are
+    /// allow rules like any other: a deny rule beats them, and they let nothing be written or run.
+    pub fn allow_reading(&self, mut policy: Policy) -> Result<Policy> {
+        let no_rules = Policy::new(&self.workspace, Mode::Default);
+        for skill in &self.all {
+            let is_apart = !skill.folder.as_ref().is_some_and(|it| skill.file.starts_with(it));
+            let own = skill.folder.iter().chain(is_apart.then_some(&skill.file));
+            for path in own.filter(|path| !path.starts_with(self.workspace.root())) {
+                for rule in no_rules.rules_to_allow("read_file", &Effect::Read(path.clone())) {
+                    policy = policy.allow(&rule)?;
+                }
+            }
+        }
+        Ok(policy)
+    }
+}

@@ -1,0 +1,74 @@
+//! `agents/NAME.md`: a system prompt, and a list that narrows the tools.
+
+use anyhow::{Context, Result, bail};
+
+use crate::files::word;
+use crate::found::Reading;
+use crate::{Found, Part, Places, ToolList};
+
+/// They say what a file is or how it looks, and ask nothing of this host.
+const ONLY_DESCRIBE: [&str; 6] = ["color", "license", "metadata", "version", "author", "tags"];
+
+/// One kind of subagent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Definition {
+    /// One word. A plugin's is `plugin:name`.
+    pub name: String,
+    /// When to use it, on one line.
+    pub description: String,
+    /// Its system prompt.
+    pub prompt: String,
+    /// Which of its parent's tools it keeps.
+    pub tools: ToolList,
+    /// The most turns that it wants.
+    pub max_turns: Option<usize>,
+}
+
+impl Definition {
+    /// One that comes from no file.
+    pub fn new(name: &str, description: &str, prompt: &str, tools: ToolList) -> Self {
+        let (name, description, prompt) = (name.into(), description.into(), prompt.into());
+        Self { name, description, prompt, tools, max_turns: None }
+    }
+}
+
+impl Places {
+    /// Every definition of a subagent.
+    pub fn agents(&self) -> Found<Definition> {
+        self.gather(self.iter(), &[Part::Agents], read)
+    }
+}
+
+pub(crate) fn read(file: &mut Reading<'_>) -> Result<Definition> {
+    let description = file.front.text("description")?;
+    let description = description.context("its front matter has no `description`")?;
+    match file.front.text("name")? {
+        Some(name) => file.name = word(&name),
+        None => file.remarks.push(format!("it has no `name`, so it loads as `{}`", file.name)),
+    }
+
+    let plugin = file.place.plugin.as_ref().map(|plugin| plugin.name.as_str());
+    let (only, never) = (file.front.list("tools")?, file.front.list("disallowedTools")?);
+    let mut tools = ToolList::new(only, &never.unwrap_or_default(), plugin, &mut file.unsupported);
+    // Every other mode would let more through than the user's own does, or else changes nothing.
+    match file.front.text("permissionMode")?.map(|mode| mode.to_lowercase()).as_deref() {
+        Some("plan") => tools.is_plan = true,
+        Some(_) => file.unsupported.push("`permissionMode` other than plan".into()),
+        None => {}
+    }
+    if file.front.text("model")?.is_some_and(|model| model != "inherit") {
+        file.unsupported.push("`model`".into());
+    }
+    let max_turns = match file.front.text("maxTurns")?.map(|turns| turns.parse()) {
+        Some(Ok(0) | Err(_)) => bail!("`maxTurns` must be a whole number, 1 or more"),
+        turns => turns.transpose()?,
+    };
+    file.unsupported.extend(file.front.unread(&ONLY_DESCRIBE));
+
+    let mut prompt = std::mem::take(&mut file.front.body);
+    for (name, path) in file.places.variables(file.place) {
+        prompt = prompt.replace(&format!("${{{name}}}"), &path.to_string_lossy());
+    }
+    Ok(Definition { name: file.full_name(), description, prompt, tools, max_turns })
+}
