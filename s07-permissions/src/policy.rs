@@ -51,6 +51,11 @@ impl Policy {
         Self { root, mode, deny: Vec::new(), ask: Vec::new(), allow: Vec::new(), protected }
     }
 
+    /// Its mode.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
     /// The same rules, in another mode.
     pub fn in_mode(self, mode: Mode) -> Self {
         Self { mode, ..self }

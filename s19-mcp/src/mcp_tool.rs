@@ -19,6 +19,11 @@ pub trait Client: Send + Sync {
 
     /// Calls one of them.
     async fn call_tool(&self, tool: &str, arguments: Map<String, Value>) -> Output;
+
+    /// What its greeting said about how to use it.
+    fn instructions(&self) -> Option<String> {
+        None
+    }
 }
 
 /// A server's tool, as a `Tool`. It remembers its client and its original name.

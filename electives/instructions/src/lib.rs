@@ -1,1 +1,28 @@
-//! instructions
+//! **Instructions.** The model knows only what it is sent.
+//!
+//! ```text
+//! Agent(Instructed(Metered(model)), Batch(Gate(policy, Router)))
+//! ```
+//!
+//! Read `instructed.rs` first, then `sources.rs`.
+//!
+//! - `instructed.rs`: the wrapper that builds the system prompt.
+//! - `sources.rs`: its parts, the stable ones first.
+//! - `permit.rs`: a file of instructions is a file that is read, so the rules hold for it.
+//! - `metered.rs`: the wrapper that shows what each reply cost.
+//! - `context.rs`: `context` and `/context`.
+//!
+//! Finding the files and following their imports is the job of the `instruction-files` crate.
+
+mod context;
+mod instructed;
+mod metered;
+mod permit;
+mod sources;
+
+pub use context::{Context, ContextCommand, Part};
+pub use instructed::{Flags, Instructed};
+pub use metered::Metered;
+pub use sources::Sources;
+#[doc(hidden)]
+pub use sources::quote;

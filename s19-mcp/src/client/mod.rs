@@ -124,4 +124,8 @@ impl<H: ClientHandler + Clone> Client for MCPClient<H> {
     async fn call_tool(&self, tool: &str, arguments: JsonObject) -> Output {
         MCPClient::call_tool(self, tool, arguments).await
     }
+
+    fn instructions(&self) -> Option<String> {
+        self.service.peer_info()?.instructions.clone()
+    }
 }

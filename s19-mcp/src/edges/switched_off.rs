@@ -39,4 +39,8 @@ impl Client for Offered {
         }
         self.client.call_tool(tool, arguments).await
     }
+
+    fn instructions(&self) -> Option<String> {
+        self.client.instructions()
+    }
 }

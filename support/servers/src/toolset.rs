@@ -7,6 +7,7 @@ use models::{Content, Output, Status, ToolCall, ToolSpec};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
 };
 use rmcp::{ErrorData, RoleServer, ServerHandler, service::RequestContext};
 use s02_tools::{Dispatch, Pool};
@@ -16,14 +17,26 @@ use s02_tools::{Dispatch, Pool};
 pub struct Toolset {
     name: String,
     pool: Pool,
+    instructions: Option<String>,
     /// Where calls go: the pool, or a gate in front of it.
     tools: Arc<dyn Dispatch>,
+    hints: Option<fn(&str) -> ToolAnnotations>,
 }
 
 impl Toolset {
     /// A server called `name` that offers the tools in `pool`.
     pub fn new(name: &str, pool: Pool) -> Self {
-        Self { name: name.into(), tools: Arc::new(pool.clone()), pool }
+        let tools = Arc::new(pool.clone());
+        Self { name: name.into(), tools, pool, instructions: None, hints: None }
+    }
+
+    pub(crate) fn with_hints(self, hints: fn(&str) -> ToolAnnotations) -> Self {
+        Self { hints: Some(hints), ..self }
+    }
+
+    /// Has its greeting tell hosts how to use it.
+    pub fn with_instructions(self, text: &str) -> Self {
+        Self { instructions: Some(text.into()), ..self }
     }
 
     pub(crate) fn through(self, gate: impl Dispatch + 'static) -> Self {
@@ -39,8 +52,9 @@ impl Toolset {
 
 impl ServerHandler for Toolset {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(&self.name, env!("CARGO_PKG_VERSION")))
+        let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
+        info.instructions = self.instructions.clone();
+        info.with_server_info(Implementation::new(&self.name, env!("CARGO_PKG_VERSION")))
     }
 
     async fn list_tools(
@@ -48,9 +62,11 @@ impl ServerHandler for Toolset {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.pool.list().await.into_iter().map(to_tool).collect(),
-        ))
+        let mut tools: Vec<_> = self.pool.list().await.into_iter().map(to_tool).collect();
+        for tool in &mut tools {
+            tool.annotations = self.hints.map(|hints| hints(&tool.name));
+        }
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(

@@ -74,6 +74,8 @@ pub enum Event<'a> {
         /// Each part's name and tokens.
         parts: &'a [(&'a str, u64)],
     },
+    /// What the latest reply cost, for the screen alone. The trace has each reply's usage.
+    Cost(&'a str),
     /// How many tokens the model's window holds, for the trace alone.
     Window(u64),
     /// Something went wrong, and the run goes on.

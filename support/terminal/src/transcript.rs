@@ -83,6 +83,12 @@ impl Transcript {
             | Event::Window(_)
             | Event::Exhibit { .. } => {}
             Event::Act { who, text, .. } => self.remark(Gutter::of(who), PLAIN, text),
+            Event::Cost(text) => {
+                // This is no reason to show words that may yet go to stdout as the answer.
+                let unshown = self.unshown.take();
+                self.remark(Gutter::of("tokens"), DIM, text);
+                self.unshown = unshown;
+            }
             Event::Warning(text) => self.remark(Gutter::WARNING, CAUTION, text),
             Event::Note(text) => self.remark(Gutter::NOTE, DIM, text),
         }

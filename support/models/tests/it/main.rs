@@ -1,6 +1,7 @@
 //! The adapters against recorded replies, loopback servers and the scripted vendors.
 
 mod arguments;
+mod cache;
 mod captures;
 mod endings;
 mod errors;

@@ -169,7 +169,7 @@ impl Recorder {
                 (step.payload, step.answers, step.good) = (payload, Some(check), Some(allowed));
             }
             Event::Frame { server, outgoing, message } => self.frame(server, outgoing, message),
-            Event::Stderr { .. } | Event::Raw { .. } => {}
+            Event::Stderr { .. } | Event::Raw { .. } | Event::Cost(_) => {}
             Event::Exhibit { label, value } => {
                 let payload = self.nodes.value(value);
                 self.step(Kind::Exhibit, label).payload = Some(payload);

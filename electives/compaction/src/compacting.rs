@@ -1,0 +1,160 @@
+//! The wrapper. The loop hands it the whole history, and the model gets a view that fits.
+
+use anyhow::{Context, Result, ensure};
+use async_trait::async_trait;
+use models::{Failure, FailureKind, Message, Model, Reply, Request};
+
+use crate::cuts::Cuts;
+use crate::steps::{self, tokens};
+use crate::window::{Room, Window};
+
+/// Each refusal about halves a window that nobody has stated, so this is plenty.
+const MAX_REFUSALS: usize = 8;
+const STUCK: &str = "the conversation is too long for the model, even when compacted. \
+    Try /compact, or start afresh with /clear";
+
+/// A model that takes a history of any length. It can serve several conversations at once.
+pub struct Compacting {
+    model: Box<dyn Model>,
+    /// The tools whose results outlive every step.
+    pub(crate) kept: Vec<String>,
+    pub(crate) window: Window,
+    pub(crate) cuts: Cuts,
+}
+
+impl Compacting {
+    /// `window` is how many tokens the model takes. With `None`, a refusal has to tell us.
+    pub fn new(model: Box<dyn Model>, window: Option<u64>) -> Self {
+        Self { model, kept: Vec::new(), window: Window::new(window), cuts: Cuts::default() }
+    }
+
+    /// Keeps this tool's results whole, for a tool that loads instructions.
+    pub fn keep(mut self, tool: &str) -> Self {
+        self.kept.push(tool.into());
+        self
+    }
+}
+
+#[async_trait]
+impl Model for Compacting {
+    fn name(&self) -> String {
+        self.model.name()
+    }
+
+    fn max_tools(&self) -> usize {
+        self.model.max_tools()
+    }
+
+    async fn reply(&self, request: Request<'_>) -> Result<Reply> {
+        let view = self.cuts.view(request.messages);
+        let outcome = self.fit(request, view.clone()).await;
+        // If nothing helped, the prompt may be to blame. The next should not pay for it.
+        if outcome.as_ref().is_err_and(is_too_long) {
+            self.cuts.remember(request.messages, &view);
+        }
+        outcome
+    }
+}
+
+impl Compacting {
+    /// Sends `view` in place of the request's history: shrunk first if it is known to be too
+    /// large, and shrunk after all if the vendor says so.
+    async fn fit(&self, request: Request<'_>, mut view: Vec<Message>) -> Result<Reply> {
+        let mut refused = Vec::new();
+        loop {
+            if let Some(room) = self.window.room(request)?
+                && tokens(&view) > room.full()
+            {
+                view = self.shrink(&view, room).await?;
+                self.cuts.remember(request.messages, &view);
+            }
+            // The same request would get the same answer.
+            let is_stuck = refused.contains(&tokens(&view)) || refused.len() == MAX_REFUSALS;
+            ensure!(!is_stuck, Failure::new(FailureKind::TooLong, STUCK));
+
+            match self.ask(Request { messages: &view, ..request }).await {
+                Err(error) if is_too_long(&error) => {
+                    terminal::act("compact", "the model refused that request as too long");
+                    refused.push(tokens(&view));
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Takes the cheapest step first, and the next only if it must. It aims at half of the room,
+    /// since every change to the view spoils the vendor's cache.
+    async fn shrink(&self, view: &[Message], room: Room) -> Result<Vec<Message>> {
+        let cut = steps::newest(view, room.sure / 5);
+        let (old, newest) = view.split_at(cut);
+
+        // 1. Old results go. That costs no request.
+        let mut short = [&steps::clear(old, &self.kept), newest].concat();
+        let mut done = vec!["cleared old results"; usize::from(short != view)];
+
+        // 2. Old work becomes a summary, unless there is too little of it to be worth one.
+        let carried = steps::carried(view, cut, &self.kept, room.sure);
+        let is_worth_it = tokens(&short[..cut]) > tokens(&carried.messages) + room.sure / 8;
+        if tokens(&short) > room.sure / 2 && is_worth_it {
+            match self.fold(old, carried, "", room).await {
+                Ok(folded) => {
+                    (short, done) = ([&folded, newest].concat(), vec!["summarised old work"])
+                }
+                Err(error) if tokens(&short) <= room.brim() => terminal::warn(error),
+                Err(error) => return Err(error),
+            }
+        }
+
+        // 3. What the model has yet to read may be too much by itself.
+        if tokens(&short) > room.brim() && steps::clip(&mut short, room.full()) {
+            terminal::warn("a result is too large for the window; the model gets its two ends");
+            done.push("cut a large result");
+        }
+        report(&done, view, &short);
+        Ok(short)
+    }
+
+    /// One request. Whichever way it goes, it says something about the window.
+    pub(crate) async fn ask(&self, request: Request<'_>) -> Result<Reply> {
+        self.window.show();
+        let outcome = self.model.reply(request).await;
+        match outcome.as_ref().map_err(too_long) {
+            Ok(reply) => self.window.took(request, reply.usage),
+            Err(Some(failure)) => self.window.refused(request, failure.limit),
+            Err(None) => {}
+        }
+        outcome
+    }
+
+    /// What is carried over from `old`, and a summary in place of the rest.
+    pub(crate) async fn fold(
+        &self,
+        old: &[Message],
+        carried: steps::Carried,
+        focus: &str,
+        room: Room,
+    ) -> Result<Vec<Message>> {
+        let summary = terminal::as_agent("summary", self.summarise(old, focus, room)).await;
+        let summary =
+            summary.context("cannot summarise the old work; the history is still whole")?;
+        for call in carried.dropped {
+            terminal::warn(format!("there is no room to keep the result of {call}"));
+        }
+        Ok([carried.messages, vec![summary]].concat())
+    }
+}
+
+pub(crate) fn report(done: &[&str], before: &[Message], after: &[Message]) {
+    if !done.is_empty() {
+        let (done, before, after) = (done.join(", and "), tokens(before), tokens(after));
+        terminal::act("compact", format!("{done}: about {before} tokens are now {after}"));
+    }
+}
+
+fn too_long(error: &anyhow::Error) -> Option<&Failure> {
+    error.downcast_ref::<Failure>().filter(|failure| failure.kind == FailureKind::TooLong)
+}
+
+pub(crate) fn is_too_long(error: &anyhow::Error) -> bool {
+    too_long(error).is_some()
+}

@@ -1,0 +1,129 @@
+//! The steps, as plain functions from messages to fewer or smaller messages.
+
+use models::{Message, Output, Reply, ToolCall, ToolResult};
+
+use crate::summary::is_summary;
+
+const CLEARED: &str = "[This result was cleared to save room.]";
+/// A result of at most this many tokens is not worth clearing or cutting.
+const SMALL: u64 = 100;
+
+pub(crate) fn tokens(messages: &[Message]) -> u64 {
+    messages.iter().map(Message::tokens).sum()
+}
+
+/// Where the newest work begins: as far back as `budget` tokens reach, but never between a call
+/// and its result. Whatever the model has not yet seen is part of it, at any price.
+pub fn newest(view: &[Message], budget: u64) -> usize {
+    let last_reply = view.iter().rposition(|message| matches!(message, Message::Assistant(_)));
+    let mut start = match last_reply {
+        Some(at) if matches!(view.get(at + 1), Some(Message::Results(_))) => at,
+        Some(at) => at + 1,
+        None => 0,
+    };
+    let mut spent = tokens(&view[start..]);
+    for at in (0..start).rev() {
+        spent += view[at].tokens();
+        if spent > budget {
+            break;
+        }
+        if !matches!(view[at], Message::Results(_)) {
+            start = at;
+        }
+    }
+    start
+}
+
+/// `old`, with a short note in place of each large result, but for those of the `kept` tools.
+/// Every call still has its answer, and every answer its status.
+pub fn clear(old: &[Message], kept: &[String]) -> Vec<Message> {
+    let mut cleared = old.to_vec();
+    for (at, message) in cleared.iter_mut().enumerate() {
+        let Message::Results(results) = message else { continue };
+        for result in results {
+            if result.output.tokens() > SMALL && kept_call(&old[..at], result, kept).is_none() {
+                result.output = Output::new(result.output.status, CLEARED);
+            }
+        }
+    }
+    cleared
+}
+
+/// The call that `result` answers, at the end of `before`, if it is a kept tool's and it worked.
+fn kept_call<'a>(
+    before: &'a [Message],
+    result: &ToolResult,
+    kept: &[String],
+) -> Option<&'a ToolCall> {
+    let Some(Message::Assistant(reply)) = before.last() else { return None };
+    let call = reply.calls.iter().find(|call| call.id == result.call_id)?;
+    (kept.contains(&call.name) && !result.output.is_error()).then_some(call)
+}
+
+/// What a summary may not put in other words.
+pub(crate) struct Carried {
+    pub(crate) messages: Vec<Message>,
+    /// The calls of kept tools for which there was no room.
+    pub(crate) dropped: Vec<String>,
+}
+
+/// Picks from `view[..cut]` the prompt that is being worked on, whatever it costs. Then, within a
+/// third of `room`: the kept tools' results, the first prompt, and the other prompts, newest first.
+pub(crate) fn carried(view: &[Message], cut: usize, kept: &[String], room: u64) -> Carried {
+    let is_prompt = |at: &usize| matches!(&view[*at], Message::User(text) if !is_summary(text));
+    let mut prompts: Vec<usize> = (0..view.len()).filter(is_prompt).collect();
+    let task = prompts.pop().filter(|&at| at < cut);
+    prompts.retain(|&at| at < cut);
+
+    let mut picked: Vec<_> = task.map(|at| (at, vec![view[at].clone()])).into_iter().collect();
+    let mut pick = |at: usize, messages: Vec<Message>, left: &mut u64| {
+        let rest = left.checked_sub(tokens(&messages));
+        rest.map(|rest| (*left = rest, picked.push((at, messages)))).is_some()
+    };
+    let (mut left, mut seen, mut dropped) = (room / 3, Vec::new(), Vec::new());
+    for at in (0..cut).rev() {
+        let Message::Results(results) = &view[at] else { continue };
+        for result in results {
+            let Some(call) = kept_call(&view[..at], result, kept) else { continue };
+            let name = format!("{} {}", call.name, call.arguments);
+            let asked = Message::Assistant(Reply::new("", vec![call.clone()]));
+            let pair = vec![asked, Message::Results(vec![result.clone()])];
+            if !seen.contains(&name) && !pick(at, pair, &mut left) {
+                dropped.push(name.clone());
+            }
+            seen.push(name);
+        }
+    }
+    if let Some((&first, others)) = prompts.split_first() {
+        pick(first, vec![view[first].clone()], &mut left);
+        left = left.min(room / 10);
+        for &at in others.iter().rev() {
+            pick(at, vec![view[at].clone()], &mut left);
+        }
+    }
+    picked.sort_by_key(|(at, _)| *at);
+    Carried { messages: picked.into_iter().flat_map(|(_, messages)| messages).collect(), dropped }
+}
+
+/// Cuts the middle out of the largest results until `view` is within `budget`, or none is large.
+/// Says whether it cut any.
+pub(crate) fn clip(view: &mut [Message], budget: u64) -> bool {
+    let whole = tokens(view);
+    let mut outputs: Vec<&mut Output> = Vec::new();
+    for message in view {
+        if let Message::Results(results) = message {
+            outputs.extend(results.iter_mut().map(|result| &mut result.output));
+        }
+    }
+    let saved = |cap: u64| outputs.iter().map(|it| it.tokens().saturating_sub(cap)).sum::<u64>();
+    let mut cap = budget.max(SMALL);
+    while cap > SMALL && whole - saved(cap) > budget {
+        cap = (cap * 9 / 10).max(SMALL);
+    }
+    outputs.retain(|output| output.tokens() > cap);
+    let bytes = 4 * (cap - Output::ok("").tokens()) as usize;
+    for output in &mut outputs {
+        **output = Output::new(output.status, disk::clip(&output.text(), bytes));
+    }
+    !outputs.is_empty()
+}

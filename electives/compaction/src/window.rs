@@ -1,0 +1,117 @@
+//! How much room there is. We can only estimate a request's tokens, so the vendor's own counts
+//! correct the estimate, and its refusals correct the window.
+
+use std::sync::{Mutex, MutexGuard};
+
+use anyhow::{Result, bail};
+use models::{Failure, FailureKind, Message, Request, Usage};
+use terminal::Event;
+
+/// A small request is mostly the vendor's own wrapping. This keeps it from setting the scale.
+const BALLAST: f64 = 1000.0;
+
+/// The room for messages, beside the system prompt and the tools, in estimated tokens.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// What we plan with.
+    pub(crate) sure: u64,
+    /// No more than this can fit. It is more than `sure` only if the window is a guess.
+    pub(crate) most: u64,
+}
+
+impl Room {
+    /// Past this it is time to compact. The rest is for the reply, and for a wrong estimate.
+    pub(crate) fn full(self) -> u64 {
+        self.sure * 3 / 4
+    }
+
+    /// Past this a request is not worth trying.
+    pub(crate) fn brim(self) -> u64 {
+        self.most * 85 / 100
+    }
+}
+
+pub(crate) struct Window(Mutex<Known>);
+
+#[derive(Clone, Copy)]
+struct Known {
+    /// By the user or the vendor, in the vendor's tokens.
+    stated: Option<u64>,
+    /// The vendor's tokens for each one that we estimate.
+    scale: f64,
+    /// The largest request that was taken, and the smallest that was refused with no limit named.
+    taken: u64,
+    refused: Option<u64>,
+    /// The system prompt and the tools, when last seen.
+    fixed: u64,
+}
+
+impl Window {
+    pub(crate) fn new(stated: Option<u64>) -> Self {
+        Self(Mutex::new(Known { stated, scale: 1.0, taken: 0, refused: None, fixed: 0 }))
+    }
+
+    /// `None` while nothing is known. Fails if no amount of compacting would do.
+    pub(crate) fn room(&self, request: Request<'_>) -> Result<Option<Room>> {
+        let fixed = Request { messages: &[], ..request }.tokens();
+        self.known().fixed = fixed;
+        let prompt = request.messages.last().filter(|last| matches!(last, Message::User(_)));
+        let prompt = prompt.map_or(0, Message::tokens);
+        match self.last_room() {
+            Some(room) if prompt >= room.most => bail!(Failure::new(
+                FailureKind::TooLong,
+                format!(
+                    "this does not fit in the model's window, and cannot be compacted: the prompt \
+                     is about {prompt} tokens, and the system prompt and the tools about {fixed}. \
+                     Shorten them, or check --context-window"
+                )
+            )),
+            room => Ok(room),
+        }
+    }
+
+    /// The room that the latest request had.
+    pub(crate) fn last_room(&self) -> Option<Room> {
+        let Known { stated, scale, taken, refused, fixed } = *self.known();
+        let stated = stated.map(|tokens| (tokens as f64 / scale) as u64);
+        let ceiling = stated.into_iter().chain(refused).min()?;
+        let most = ceiling.saturating_sub(fixed);
+        let guess = taken.saturating_sub(fixed).clamp(most / 2, most);
+        Some(Room { sure: if stated == Some(ceiling) { most } else { guess }, most })
+    }
+
+    pub(crate) fn took(&self, request: Request<'_>, usage: Option<Usage>) {
+        let (size, mut known) = (request.tokens(), self.known());
+        known.taken = known.taken.max(size);
+        if let Some(usage) = usage {
+            // Never below 1: a local server may cut a request in silence, and count what is left.
+            known.scale =
+                ((usage.input as f64 + BALLAST) / (size as f64 + BALLAST)).clamp(1.0, 8.0);
+        }
+    }
+
+    pub(crate) fn refused(&self, request: Request<'_>, limit: Option<u64>) {
+        let (size, mut known) = (request.tokens().max(1), self.known());
+        if known.taken >= size {
+            known.taken = 0;
+        }
+        match limit.filter(|&limit| limit > 0) {
+            Some(limit) => {
+                known.stated = Some(known.stated.map_or(limit, |stated| stated.min(limit)));
+                // If we thought that it would fit, then our estimate was low.
+                known.scale = known.scale.max(1.1 * limit as f64 / size as f64);
+            }
+            None => known.refused = Some(known.refused.map_or(size, |before| before.min(size))),
+        }
+    }
+
+    /// Lets the trace draw the window beside the next request.
+    pub(crate) fn show(&self) {
+        let stated = self.known().stated;
+        stated.into_iter().for_each(|tokens| terminal::report(Event::Window(tokens)));
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.0.lock().expect("nothing panics with the lock")
+    }
+}

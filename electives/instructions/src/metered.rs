@@ -1,0 +1,61 @@
+//! The innermost wrapper. It sees each request as the vendor will, and each reply's bill.
+
+use std::sync::Mutex;
+
+use anyhow::Result;
+use async_trait::async_trait;
+use models::{Message, Model, Reply, Request, Usage};
+use terminal::Event;
+
+use crate::context;
+
+/// A model that shows each reply's tokens. It is also what `/context` looks through.
+pub struct Metered {
+    model: Box<dyn Model>,
+    total: Mutex<Usage>,
+}
+
+impl Metered {
+    /// Put it straight round the model, inside every other wrapper.
+    pub fn new(model: Box<dyn Model>) -> Self {
+        Self { model, total: Mutex::default() }
+    }
+
+    /// The sum of all that the vendor has reported. It holds no estimate of ours.
+    pub fn total(&self) -> Usage {
+        *self.total.lock().expect("nothing panics with the lock")
+    }
+}
+
+#[async_trait]
+impl Model for Metered {
+    fn name(&self) -> String {
+        self.model.name()
+    }
+
+    fn max_tools(&self) -> usize {
+        self.model.max_tools()
+    }
+
+    async fn reply(&self, request: Request<'_>) -> Result<Reply> {
+        context::stop_if_only_looking(request)?;
+        let reply = self.model.reply(request).await?;
+        let cost = match reply.usage {
+            Some(Usage { input, output, cached, .. }) => {
+                let mut total = self.total.lock().expect("nothing panics with the lock");
+                total.input = total.input.saturating_add(input);
+                total.output = total.output.saturating_add(output);
+                total.cached = total.cached.saturating_add(cached);
+                let doubt = if self.name().ends_with("(scripted)") { " (estimated)" } else { "" };
+                format!("{input} in, {cached} of them cached; {output} out{doubt}")
+            }
+            None => {
+                let (input, output) =
+                    (request.tokens(), Message::Assistant(reply.clone()).tokens());
+                format!("{input} in; {output} out (estimated, since the model gave no counts)")
+            }
+        };
+        terminal::report(Event::Cost(&cost));
+        Ok(reply)
+    }
+}

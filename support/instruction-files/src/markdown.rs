@@ -1,0 +1,51 @@
+//! A file's comments and its `@` imports. Code is neither: `@Override` in a fence is just text.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Parser, Tag};
+
+/// The text without its block comments, which are notes for people, and each import in it.
+pub(crate) fn parse(source: &str) -> (String, Vec<String>) {
+    let source = source.replace("\r\n", "\n");
+    // Each range that holds no import, and whether it is sent.
+    let mut inert: Vec<(Range<usize>, bool)> = Vec::new();
+    for (event, range) in Parser::new(&source).into_offset_iter() {
+        let piece = &source[range.clone()];
+        match event {
+            Event::Code(_) | Event::Start(Tag::CodeBlock(_)) => inert.push((range, true)),
+            Event::InlineHtml(_) if piece.starts_with("<!--") => inert.push((range, true)),
+            Event::Start(Tag::HtmlBlock) if piece.trim_start().starts_with("<!--") => {
+                // What follows a comment on its line is not part of it.
+                if let Some(end) = piece.find("-->") {
+                    inert.push((range.start..range.start + end + "-->".len(), false));
+                }
+            }
+            _ => {}
+        }
+    }
+    inert.push((source.len()..source.len(), false));
+
+    let (mut text, mut imports, mut at) = (String::new(), Vec::new(), 0);
+    for (range, is_sent) in inert {
+        let prose = &source[at.min(range.start)..range.start];
+        imports.extend(mentions(prose));
+        text.extend([prose, if is_sent { &source[range.clone()] } else { "" }]);
+        at = range.end;
+    }
+    (text.trim().to_owned(), imports)
+}
+
+/// Each word that begins with `@`, without it. `\ ` is a space within a word.
+fn mentions(prose: &str) -> Vec<String> {
+    let prose = prose.replace("\\ ", "\0");
+    let words = prose.split_whitespace().map(|word| word.trim_start_matches(['(', '*', '_', '"']));
+    let paths = words.filter_map(|word| word.strip_prefix('@')?.split('#').next());
+    let paths = paths.map(|path| path.trim_end_matches(|c| ".,;:!?)*_\"'".contains(c)));
+    paths.filter(|path| !path.is_empty()).map(|path| path.replace('\0', " ")).collect()
+}
+
+/// Whether a missing file deserves a warning. `@alice`, `@types/node` and `@/components` do not.
+pub(crate) fn is_surely_a_path(mention: &str) -> bool {
+    let starts = ["./", "../", "~/"].iter().any(|start| mention.starts_with(start));
+    starts || [".md", ".txt"].iter().any(|end| mention.ends_with(end))
+}

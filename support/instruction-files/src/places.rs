@@ -1,0 +1,147 @@
+//! Which files there are. The more general come first, so that the nearest has the last word.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+/// Under a folder of rules, no more entries than this are looked at.
+const MAX_RULE_ENTRIES: usize = 2000;
+
+/// Where to look.
+#[derive(Clone, Debug)]
+pub struct Places {
+    workspace: PathBuf,
+    /// The first of these that has any instructions has the user's.
+    users: Vec<PathBuf>,
+    /// What `~` stands for.
+    pub(crate) tilde: Option<PathBuf>,
+    /// Whether to look above the repository too.
+    climbs: bool,
+}
+
+/// Where a file, and what it imports, may lead with nobody's consent.
+#[derive(Clone, Debug)]
+pub(crate) enum Reach {
+    Anywhere,
+    Within(PathBuf),
+}
+
+impl Places {
+    /// The places of a user whose settings are in `home`. `workspace` must be a real path.
+    ///
+    /// `~/.claude` and `~/.codex` count only if `AGENT_HOME` is not set.
+    pub fn find(workspace: &Path, home: &Path) -> Self {
+        let tilde = std::env::home_dir().filter(|folder| folder.is_absolute());
+        let mut places = Self { tilde, climbs: true, ..Self::within(workspace, home) };
+        if std::env::var_os("AGENT_HOME").is_none_or(|moved| moved.is_empty()) {
+            let others = places.tilde.iter().flat_map(|it| [it.join(".claude"), it.join(".codex")]);
+            places.users.extend(others);
+        }
+        places
+    }
+
+    /// The repository and `home` alone, with `home` for `~`: for a demo or a test.
+    pub fn within(workspace: &Path, home: &Path) -> Self {
+        let (users, tilde) = (vec![home.into()], Some(home.into()));
+        Self { workspace: workspace.into(), users, tilde, climbs: false }
+    }
+
+    /// The folder that tools work in.
+    pub fn workspace(&self) -> &Path {
+        &self.workspace
+    }
+
+    /// The user's files; those from the top of the disk down to the workspace; and those on the
+    /// way from there to each of `visited`.
+    pub(crate) fn files(
+        &self,
+        visited: &[PathBuf],
+        warn: &dyn Fn(String),
+    ) -> Vec<(PathBuf, Reach)> {
+        let mut users = self.users.iter().map(|folder| {
+            [agents(folder), named(folder, &["CLAUDE.md"]), rules(folder, warn)].concat()
+        });
+        let users = users.find(|files| !files.is_empty()).unwrap_or_default();
+        let mut files: Vec<_> = users.into_iter().map(|file| (file, Reach::Anywhere)).collect();
+
+        let mut folders: Vec<_> = self.workspace.ancestors().collect();
+        let root = folders.iter().copied().find(|folder| folder.join(".git").exists());
+        let root = root.unwrap_or(&self.workspace);
+        folders.retain(|folder| self.climbs || folder.starts_with(root));
+        folders.reverse();
+        for path in visited {
+            let below = path.ancestors().take_while(|folder| folder.starts_with(&self.workspace));
+            folders.extend(below.collect::<Vec<_>>().into_iter().rev());
+        }
+        let mut seen = HashSet::new();
+        for folder in folders.into_iter().filter(|folder| seen.insert(*folder)) {
+            let is_above_in_project =
+                folder.starts_with(root) && self.workspace.starts_with(folder);
+            let reach = if is_above_in_project { folder } else { &self.workspace };
+            // `~/.claude` is the user's own, and no part of a project that lies under `~`.
+            let is_home = !folder.starts_with(root) && self.tilde.as_deref() == Some(folder);
+            let found = in_folder(folder, !is_home, warn).into_iter();
+            files.extend(found.map(|file| (file, Reach::Within(reach.into()))));
+        }
+        files
+    }
+
+    /// A path from the workspace, if the file is in it or straight above it.
+    pub(crate) fn show(&self, path: &Path) -> String {
+        let above = self.workspace.ancestors().position(|folder| Some(folder) == path.parent());
+        let short = match (path.strip_prefix(&self.workspace), above, path.file_name()) {
+            (Ok(inside), ..) => inside.into(),
+            (_, Some(steps), Some(name)) => Path::new(&"../".repeat(steps)).join(name),
+            _ => return path.display().to_string(),
+        };
+        short.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    }
+}
+
+fn in_folder(folder: &Path, with_dot_claude: bool, warn: &dyn Fn(String)) -> Vec<PathBuf> {
+    let mut files = [agents(folder), named(folder, &["CLAUDE.md"])].concat();
+    if with_dot_claude {
+        let hidden = folder.join(".claude");
+        files.extend([named(&hidden, &["AGENTS.md", "CLAUDE.md"]), rules(&hidden, warn)].concat());
+    }
+    [files, named(folder, &["CLAUDE.local.md"])].concat()
+}
+
+/// Codex's override takes the place of the file beside it, unless it is empty.
+fn agents(folder: &Path) -> Vec<PathBuf> {
+    let instead = folder.join("AGENTS.override.md");
+    match instead.metadata() {
+        Ok(file) if file.len() > 0 => vec![instead],
+        _ => named(folder, &["AGENTS.md"]),
+    }
+}
+
+/// A broken link counts, so that it is reported.
+fn named(folder: &Path, names: &[&str]) -> Vec<PathBuf> {
+    let paths = names.iter().map(|name| folder.join(name));
+    paths.filter(|path| path.symlink_metadata().is_ok()).collect()
+}
+
+fn rules(folder: &Path, warn: &dyn Fn(String)) -> Vec<PathBuf> {
+    let folder = folder.join("rules");
+    if !folder.is_dir() {
+        return Vec::new();
+    }
+    let mut entries = WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in entries.by_ref().take(MAX_RULE_ENTRIES) {
+        match entry {
+            Ok(entry) if entry.path().extension().is_some_and(|it| it == "md") => {
+                files.push(entry.into_path());
+            }
+            Ok(_) => {}
+            Err(error) => warn(format!("some rules are left out: {error}")),
+        }
+    }
+    if entries.next().is_some() {
+        let folder = folder.display();
+        warn(format!("{folder} has over {MAX_RULE_ENTRIES} entries; the rest are left out"));
+    }
+    files
+}
