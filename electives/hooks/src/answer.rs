@@ -1,0 +1,51 @@
+//! What a hook's exit status means, and what the answers of several hooks come to.
+
+use anyhow::{Result, bail};
+use hooking::{Answer, Exit};
+use plugins::hooks::Event;
+use s07_permissions::Verdict;
+
+/// 2 blocks. Any other failure, **even 1**, means that the hook itself is broken: that is an `Err`.
+pub(crate) fn understand(event: Event, exit: &Exit) -> Result<Answer> {
+    let is_before_a_turn = matches!(event, Event::SessionStart | Event::UserPromptSubmit);
+    match (exit.code, Answer::from_json(event, &exit.stdout)) {
+        (2, json) => {
+            let mut answer = json.and_then(Result::ok).unwrap_or_default();
+            answer.block = answer.block.filter(|why| !why.is_empty()).or(Some(exit.stderr.clone()));
+            Ok(answer)
+        }
+        (_, Some(json)) => json,
+        (0, None) => {
+            let context = is_before_a_turn.then(|| exit.stdout.clone());
+            Ok(Answer { context, ..Answer::default() })
+        }
+        (code, None) => bail!("it exited with {code}, and only 2 blocks. {}", exit.stderr),
+    }
+}
+
+/// The strictest word wins, and every reason and note is kept. Of two changes, the later holds.
+pub(crate) fn combine(answers: &[Answer]) -> Answer {
+    let all = |text: fn(&Answer) -> Option<&str>| {
+        let texts: Vec<_> = answers.iter().filter_map(text).collect();
+        (!texts.is_empty()).then(|| texts.join("\n"))
+    };
+    if answers.iter().filter(|it| it.input.is_some() || it.output.is_some()).count() > 1 {
+        terminal::warn("several hooks made a change at once, and only the last one's holds");
+    }
+    let input = answers.iter().rev().find_map(|answer| answer.input.clone());
+
+    // Hooks run side by side. One that allowed the call did not allow what another made of it.
+    let verdicts = answers.iter().filter_map(|answer| match answer.verdict {
+        Some((Verdict::Allow, _)) if answer.input != input => None,
+        _ => answer.verdict.clone(),
+    });
+    Answer {
+        verdict: verdicts.max(),
+        block: all(|answer| answer.block.as_deref()),
+        halt: all(|answer| answer.halt.as_deref()),
+        context: all(|answer| answer.context.as_deref()),
+        output: answers.iter().rev().find_map(|answer| answer.output.clone()),
+        input,
+        ..Answer::default()
+    }
+}

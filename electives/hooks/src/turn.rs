@@ -1,0 +1,85 @@
+//! Hooks round a turn. The loop has not begun or has ended, so no call is waiting for its result.
+
+use anyhow::{Result, bail};
+use async_trait::async_trait;
+use hooking::{Answer, Moment};
+use talk::{Extra, Now, Start};
+use tokio_util::sync::CancellationToken;
+
+use crate::Runner;
+
+/// What must be remembered from one moment of a conversation to the next.
+#[derive(Default)]
+pub(crate) struct Progress {
+    /// What `SessionStart` added. It goes with each prompt until one has had a reply.
+    opening: Option<String>,
+    /// How long the history was then.
+    opened_at: usize,
+    /// How often `Stop` hooks have kept this turn going.
+    stop_blocks: usize,
+    /// Ends this turn.
+    pub(crate) stop: CancellationToken,
+}
+
+#[async_trait(?Send)]
+impl Extra for Runner {
+    async fn start(&self, how: Start, now: Now<'_>) -> Result<()> {
+        let source = match how {
+            Start::Fresh => "startup",
+            Start::Resumed => "resume",
+            Start::Cleared => "clear",
+        };
+        self.transcript.renew();
+        let answer = self.between_turns(&Moment::SessionStart { source }, now).await;
+        *self.progress() = Progress {
+            opening: answer.context,
+            opened_at: now.history.len(),
+            ..Progress::default()
+        };
+        answer.halt.map_or(Ok(()), |reason| bail!("a hook says not to go on: {reason}"))
+    }
+
+    async fn before_turn(&self, prompt: String, now: Now<'_>) -> Result<String> {
+        let answer = self.between_turns(&Moment::UserPromptSubmit { prompt: &prompt }, now).await;
+        if let Some(reason) = answer.halt.or(answer.block) {
+            bail!("a hook blocked the prompt, so it was not sent: {reason}");
+        }
+        let mut progress = self.progress();
+        (progress.stop_blocks, progress.stop) = (0, now.stop.clone());
+
+        let opening = progress.opening.clone().filter(|_| now.history.len() == progress.opened_at);
+        let note = |text: Option<String>| text.map(|text| format!("[From a hook] {text}"));
+        let parts = [note(opening), Some(prompt), note(answer.context)];
+        Ok(parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
+    }
+
+    /// To block `Stop` is to say "not yet". The reason becomes the next prompt.
+    async fn answered(&self, text: &str, now: Now<'_>) -> Result<Option<String>> {
+        let blocks = self.progress().stop_blocks;
+        let moment = Moment::Stop { stop_hook_active: blocks > 0, last_assistant_message: text };
+        let answer = self.between_turns(&moment, now).await;
+
+        let reasons: Vec<_> = answer.block.into_iter().chain(answer.context).collect();
+        if reasons.is_empty() || answer.halt.is_some() {
+            return Ok(None);
+        }
+        if blocks >= self.max_stop_blocks {
+            terminal::warn(format!(
+                "the turn ends here, though a Stop hook objects: --max-stop-blocks is {blocks}"
+            ));
+            return Ok(None);
+        }
+        self.progress().stop_blocks += 1;
+        Ok(Some(format!("[From a hook] {}", reasons.join("\n"))))
+    }
+}
+
+impl Runner {
+    /// Only here is the history at hand, so this is when the hooks' transcript catches up.
+    async fn between_turns(&self, moment: &Moment<'_>, now: Now<'_>) -> Answer {
+        if self.hooks.all().next().is_some() {
+            self.transcript.write(now.history).unwrap_or_else(terminal::warn);
+        }
+        self.fire(moment).await
+    }
+}
