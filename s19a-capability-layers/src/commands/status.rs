@@ -57,7 +57,7 @@ pub(super) async fn list(host: &Host, json: bool) -> Result<()> {
 }
 
 /// What is switched off is not in the pool, so "no such tool" alone would hide the cause.
-pub(super) async fn warn_if_switched_off(host: &Host, called: &str) {
+pub async fn warn_if_switched_off(host: &Host, called: &str) {
     for server in host.servers() {
         let (name, config) = (server.name(), &server.entry().config);
         if config.disabled && called.starts_with(&prefixed(&[(name, "")])[0]) {

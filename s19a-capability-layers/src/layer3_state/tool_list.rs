@@ -21,6 +21,7 @@ pub(crate) struct ToolList(Mutex<Offer>);
 pub(crate) struct Offer {
     pub(crate) tools: Arc<[ToolSpec]>,
     pub(crate) has_resources: bool,
+    pub(crate) instructions: Option<String>,
 }
 
 impl ToolList {
@@ -44,14 +45,19 @@ impl ToolList {
         lock(&self.0).clone()
     }
 
+    pub(crate) fn instructions(&self) -> Option<String> {
+        lock(&self.0).instructions.clone()
+    }
+
     pub(super) async fn refresh(
         &self,
         client: &Connection<impl ClientHandler + Clone>,
     ) -> Result<()> {
         let tools = client.refresh_tools().await?;
         let hello = client.service().peer_info();
+        let instructions = hello.as_ref().and_then(|server| server.instructions.clone());
         let has_resources = hello.is_some_and(|server| server.capabilities.resources.is_some());
-        *lock(&self.0) = Offer { tools, has_resources };
+        *lock(&self.0) = Offer { tools, has_resources, instructions };
         Ok(())
     }
 }

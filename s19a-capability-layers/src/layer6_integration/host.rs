@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use futures_util::future::join_all;
 use s02_tools::{Pool, native_tools};
 use s07_permissions::Policy;
-use s19_mcp::{Router, offered};
+use s19_mcp::{Client, Router, offered};
 
 use super::Server;
 use crate::layer1_config::{Entry, Scope, own_file, read_all, trust, winners};
@@ -21,7 +21,10 @@ pub struct Host {
     servers: Mutex<Vec<Arc<Server>>>,
     hidden: Mutex<Vec<Entry>>,
     router: Arc<Router>,
+    wrap: Box<Wrap>,
 }
+
+type Wrap = dyn Fn(Arc<Server>) -> Arc<dyn Client> + Send + Sync;
 
 /// What a reload did, by server name.
 #[derive(Debug, Default, PartialEq)]
@@ -46,9 +49,19 @@ impl Host {
     pub async fn with_tools(setup: Setup, native: Pool) -> Result<Self> {
         let router = Arc::new(Router::new(native, Vec::new()).await);
         let (user, (servers, hidden)) = (Arc::new(setup.user.clone().into()), Default::default());
-        let host = Self { setup: Arc::new(setup), user, servers, hidden, router };
+        let wrap: Box<Wrap> = Box::new(|server| server);
+        let host = Self { setup: Arc::new(setup), user, servers, hidden, router, wrap };
         host.read_config().await?;
         Ok(host)
+    }
+
+    /// Puts something between each server and the router, now and after every reload.
+    pub async fn wrap_servers(
+        &mut self,
+        wrap: impl Fn(Arc<Server>) -> Arc<dyn Client> + Send + Sync + 'static,
+    ) {
+        self.wrap = Box::new(wrap);
+        self.route().await;
     }
 
     /// Starts the servers side by side, and warns of each that does not connect.
@@ -108,7 +121,7 @@ impl Host {
     }
 
     async fn route(&self) {
-        let offer = |server: &Arc<Server>| offered(&server.entry().config, server.clone());
+        let offer = |it: &Arc<Server>| offered(&it.entry().config, (self.wrap)(it.clone()));
         self.router.set_clients(self.servers().iter().map(offer).collect()).await;
     }
 

@@ -42,6 +42,10 @@ impl Client for Server {
         Server::tools(self).await
     }
 
+    fn instructions(&self) -> Option<String> {
+        self.tools.instructions()
+    }
+
     /// A crash, a missing login and a timeout all end as what the loop knows: a result.
     async fn call_tool(&self, tool: &str, arguments: JsonObject) -> Output {
         let arguments = &arguments;

@@ -15,9 +15,11 @@
 //! | `find.rs`         | From a name to a program, and why one would not start             |
 //! | `bash.rs`         | Finding a real `bash`, on Windows too                             |
 //! | `environment.rs`  | What a server may inherit                                         |
+//! | `before.rs`       | A last word on every command, for a sandbox                       |
 //! | `cargo.rs`        | Running cargo from under cargo, without a needless rebuild        |
 
 mod bash;
+mod before;
 mod capture;
 mod cargo;
 mod environment;
@@ -36,6 +38,8 @@ use unix as platform;
 use windows as platform;
 
 pub use bash::find_bash;
+#[doc(hidden)]
+pub use before::before_each_start;
 pub use cargo::cargo;
 pub use environment::base_environment;
 pub use find::find_program;

@@ -1,0 +1,26 @@
+//! A last word on every program that we start. A sandbox needs one.
+//!
+//! It is one switch for the whole process, and has no "off", so no caller can forget to pass it on.
+
+use std::{io, sync::OnceLock};
+
+use anyhow::{Result, ensure};
+use tokio::process::Command;
+
+type Step = dyn Fn(Option<&str>, &mut Command) -> io::Result<()> + Send + Sync;
+
+static STEP: OnceLock<Box<Step>> = OnceLock::new();
+
+/// From now on `step` sees each command just before it starts, with the name of the server that
+/// it is, if any. If `step` fails, the command does not start. There can be only one.
+#[doc(hidden)]
+pub fn before_each_start(
+    step: impl Fn(Option<&str>, &mut Command) -> io::Result<()> + Send + Sync + 'static,
+) -> Result<()> {
+    ensure!(STEP.set(Box::new(step)).is_ok(), "this process already has a sandbox");
+    Ok(())
+}
+
+pub(crate) fn prepare(server: Option<&str>, command: &mut Command) -> io::Result<()> {
+    STEP.get().map_or(Ok(()), |step| step(server, command))
+}
