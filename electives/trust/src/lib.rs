@@ -1,1 +1,29 @@
-//! trust
+//! **trust.** A server and its results are strangers, and the model may do whatever they say.
+//!
+//! ```text
+//! Agent(model, Batch(Gate(policy, Router[native tools, Pinned(server), ...])))
+//!                                             │               │
+//!                                    sandbox[ bash      stdio servers ]
+//! ```
+//!
+//! Read `pinned.rs` first, then `confine.rs`.
+//!
+//! - `pinned.rs`: a server offers only what it offered at first, or what the user has seen since.
+//! - `confine.rs`: what a command or a server may touch.
+//! - `defences.rs`: the flags, and putting both round s19a's host.
+//! - `mcp_trust.rs`: `mcp trust NAME`.
+//!
+//! The hard edges are `pins.rs` and `difference.rs`. The system calls are in `support/sandbox`.
+//! The lab, with its hostile server and its gullible model, belongs to the binary.
+
+mod confine;
+mod defences;
+mod difference;
+mod mcp_trust;
+mod pinned;
+mod pins;
+
+#[doc(hidden)]
+pub use confine::all_but;
+pub use defences::{Defences, Flags};
+pub use mcp_trust::mcp;
