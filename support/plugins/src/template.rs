@@ -14,6 +14,8 @@ use crate::quoting::{quote_after, words};
 
 /// The most snippets and files in one command.
 const MAX_CALLS: usize = 64;
+/// The most values that go into its snippets. For each, all the text before it is read again.
+const MAX_QUOTED: usize = 256;
 
 static SNIPPET: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^[ \t]*```![ \t]*\n((?s:.*?))```|(^|[ \t\u{a0}])!`([^`\n]+)`"));
@@ -51,7 +53,8 @@ impl Skill {
 
     /// The pieces, for what was `typed` after the name. An `@file` is looked for in `project`.
     pub fn pieces(&self, typed: &str, project: &Path) -> Result<Vec<Piece>> {
-        let mut filler = Filler { skill: self, typed, words: words(typed), is_used: false };
+        let mut filler =
+            Filler { skill: self, typed, words: words(typed), is_used: false, quoted: 0 };
         let (mut pieces, mut done) = (Vec::new(), 0);
         for found in SNIPPET.captures_iter(&self.body).take(MAX_CALLS + 1) {
             let whole = found.get(0).expect("group 0 is the match");
@@ -78,6 +81,7 @@ struct Filler<'a> {
     typed: &'a str,
     words: Vec<String>,
     is_used: bool,
+    quoted: usize,
 }
 
 impl Filler<'_> {
@@ -96,7 +100,14 @@ impl Filler<'_> {
                 continue;
             }
             filled += &match self.value(&found) {
-                Some((text, words)) if is_shell => quote_after(&filled, &text, &words)?,
+                Some((text, words)) if is_shell => {
+                    self.quoted += 1;
+                    ensure!(
+                        self.quoted <= MAX_QUOTED,
+                        "its snippets have over {MAX_QUOTED} placeholders, the limit"
+                    );
+                    quote_after(&filled, &text, &words)?
+                }
                 Some((text, _)) => text,
                 None => found[0].into(),
             };

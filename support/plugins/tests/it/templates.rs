@@ -60,4 +60,6 @@ fn where_no_quoting_is_safe_only_plain_arguments_go_in() {
     assert_eq!(shown(text, "two words"), "<run cat <<END\ntwo words\nEND>");
     assert!(pieces(text, "$(id)").unwrap_err().to_string().contains("too intricate"));
     assert!(pieces(&"!`true` ".repeat(65), "").unwrap_err().to_string().contains("over 64"));
+    let crowded = format!("!`echo {}`", "$0 ".repeat(257));
+    assert!(pieces(&crowded, "x").unwrap_err().to_string().contains("over 256"));
 }
