@@ -2,6 +2,7 @@
 //!
 //! - `toolset.rs` turns any pool from s02 into a server. Read this first.
 //! - `files.rs`, `text.rs` and `calendar.rs` are the pools; `function.rs` keeps the last two short.
+//! - `hints.rs` has their tools' annotations.
 //! - `gated.rs` puts s07's gate in front of a pool.
 //! - `faulty.rs` misbehaves on request.
 
@@ -10,6 +11,7 @@ mod faulty;
 mod files;
 mod function;
 mod gated;
+mod hints;
 mod text;
 mod toolset;
 
@@ -53,7 +55,7 @@ impl Bundled {
                 return faulty::serve(&switches);
             }
         };
-        let mut toolset = Toolset::new(name, pool.clone());
+        let mut toolset = Toolset::new(name, pool.clone()).with_hints(hints::of);
         if flags.restrict() {
             toolset =
                 toolset.through(gated::gated(name, pool, &Workspace::open(workspace)?, flags)?);

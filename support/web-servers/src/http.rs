@@ -75,9 +75,11 @@ async fn accept(socket: TcpListener, routes: Arc<dyn Routes>, stop: Cancellation
 async fn receive(request: hyper::Request<Incoming>, routes: Arc<dyn Routes>) -> Result<Response> {
     let (head, body) = request.into_parts();
     // Any web page can make a browser call loopback. These two headers give it away.
-    let host = head.headers.get(HOST).and_then(|host| host.to_str().ok()?.split(':').next());
-    if head.headers.contains_key(ORIGIN) || !matches!(host, Some("127.0.0.1" | "localhost")) {
-        return Ok(text(StatusCode::FORBIDDEN, "This server does not answer web pages."));
+    let host = head.headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    let is_loopback = matches!(host.split(':').next(), Some("127.0.0.1" | "localhost"));
+    let own = format!("http://{host}");
+    if !is_loopback || head.headers.get_all(ORIGIN).iter().any(|origin| origin != &own) {
+        return Ok(text(StatusCode::FORBIDDEN, "This server does not answer other sites' pages."));
     }
     Ok(match Limited::new(body, MAX_BODY_BYTES).collect().await {
         Ok(body) => routes.answer(Request::from_parts(head, body.to_bytes())).await,

@@ -164,6 +164,16 @@ impl ServerHandler for Showcase {
         self.call(&call, &context).await
     }
 
+    /// An older client may say how much log it wants. It is sent none, so any level will do.
+    #[allow(deprecated)]
+    async fn set_level(
+        &self,
+        _: rmcp::model::SetLevelRequestParams,
+        _: Context,
+    ) -> Result<(), ErrorData> {
+        Ok(())
+    }
+
     async fn list_resources(
         &self,
         _: Option<PaginatedRequestParams>,

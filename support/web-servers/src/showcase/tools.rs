@@ -7,18 +7,25 @@ use rmcp::{
     ErrorData,
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, JsonObject,
-        ProgressNotificationParam, Tool,
+        ProgressNotificationParam, Tool, ToolAnnotations,
     },
 };
 use schemars::JsonSchema;
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Context, Showcase, Waits, questions};
 
 const MAX_COUNT: u32 = 1000;
 
+// OpenAI refuses an object with no `properties`.
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("properties" = {}))]
 struct Nothing {}
+
+#[derive(Serialize, JsonSchema)]
+struct Process {
+    pid: i64,
+}
 
 #[derive(Deserialize, JsonSchema)]
 struct Words {
@@ -45,7 +52,8 @@ impl Showcase {
             tool::<Nothing>("unlock", "Adds the tool shout."),
             tool::<Nothing>("order_tea", "Orders tea. The user fills in a form."),
             tool::<Nothing>("link_account", "Links an account. The user is sent to a web page."),
-            tool::<Nothing>("pid", "Gives the id of the server's process."),
+            tool::<Nothing>("pid", "Gives the id of the server's process.")
+                .with_output_schema::<Process>(),
         ];
         if self.crashable {
             tools.push(tool::<Nothing>("crash", "Ends the server's process without answering."));
@@ -77,7 +85,7 @@ impl Showcase {
             }
             "order_tea" => questions::order_tea(call, context).await,
             "link_account" => questions::link_account(call, context).await,
-            "pid" => Ok(say(std::process::id().to_string())),
+            "pid" => pid(),
             "crash" if self.crashable => std::process::exit(1),
             "shout" if self.memory.unlocked.load(Relaxed) => {
                 arguments(call).map(|Words { text }| say(text.to_uppercase()))
@@ -117,8 +125,21 @@ async fn count(call: &CallToolRequestParams, context: &Context) -> Result<CallTo
     Ok(say(format!("Counted to {to}.")))
 }
 
+fn pid() -> Result<CallToolResponse> {
+    let pid = std::process::id();
+    let mut result = CallToolResult::success(vec![ContentBlock::text(pid.to_string())]);
+    result.structured_content = Some(serde_json::to_value(Process { pid: pid.into() })?);
+    Ok(result.into())
+}
+
 fn tool<Arguments: JsonSchema + 'static>(name: &'static str, description: &'static str) -> Tool {
-    Tool::new(name, description, JsonObject::new()).with_input_schema::<Arguments>()
+    let hints = ToolAnnotations::new().open_world(false);
+    let hints = match name {
+        "unlock" | "order_tea" | "link_account" => hints.read_only(false).destructive(false),
+        "crash" => hints.read_only(false).destructive(true),
+        _ => hints.read_only(true),
+    };
+    Tool::new(name, description, JsonObject::new()).with_input_schema::<Arguments>().annotate(hints)
 }
 
 fn arguments<Arguments: DeserializeOwned>(call: &CallToolRequestParams) -> Result<Arguments> {

@@ -28,12 +28,14 @@ async fn a_required_header_must_have_the_right_value() {
 }
 
 #[tokio::test]
-async fn a_web_page_is_not_answered() {
+async fn only_its_own_origin_is_answered() {
     let server = site(&Showcase::new()).start().await.unwrap();
-    assert_eq!(
-        status(initialize(server.url()).header("origin", "https://page.invalid")).await,
-        403
-    );
+    let from = |origin: &str| status(initialize(server.url()).header("origin", origin));
+    let own = server.url().trim_end_matches("/mcp");
+    assert_eq!(from(own).await, 200);
+    for other in ["https://page.invalid", "null", "http://127.0.0.1:1", &format!("{own}.invalid")] {
+        assert_eq!(from(other).await, 403, "{other}");
+    }
 }
 
 #[tokio::test]
