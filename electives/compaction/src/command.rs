@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use models::Message;
 use talk::{Command, Extra, Now};
 
-use crate::compacting::{Compacting, report};
+use crate::compacting::{Compacting, SUMMARISED, report};
 use crate::steps::{self, tokens};
 use crate::window::Room;
 
@@ -55,7 +55,7 @@ impl Compacting {
         let carried = steps::carried(&view, cut, &self.kept, room.sure);
         let short = [&self.fold(old, carried, focus, room).await?, newest].concat();
         self.cuts.remember(history, &short);
-        report(&["summarised old work"], &view, &short);
+        report(SUMMARISED, &view, &short);
         Ok(())
     }
 }

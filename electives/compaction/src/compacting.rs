@@ -10,6 +10,7 @@ use crate::window::{Room, Window};
 
 /// Each refusal about halves a window that nobody has stated, so this is plenty.
 const MAX_REFUSALS: usize = 8;
+pub(crate) const SUMMARISED: &str = "summarised old work";
 const STUCK: &str = "the conversation is too long for the model, even when compacted. \
     Try /compact, or start afresh with /clear";
 
@@ -90,27 +91,24 @@ impl Compacting {
 
         // 1. Old results go. That costs no request.
         let mut short = [&steps::clear(old, &self.kept), newest].concat();
-        let mut done = vec!["cleared old results"; usize::from(short != view)];
+        let mut done = "cleared old results";
 
         // 2. Old work becomes a summary, unless there is too little of it to be worth one.
         let carried = steps::carried(view, cut, &self.kept, room.sure);
         let is_worth_it = tokens(&short[..cut]) > tokens(&carried.messages) + room.sure / 8;
         if tokens(&short) > room.sure / 2 && is_worth_it {
             match self.fold(old, carried, "", room).await {
-                Ok(folded) => {
-                    (short, done) = ([&folded, newest].concat(), vec!["summarised old work"])
-                }
+                Ok(folded) => (short, done) = ([&folded, newest].concat(), SUMMARISED),
                 Err(error) if tokens(&short) <= room.brim() => terminal::warn(error),
                 Err(error) => return Err(error),
             }
         }
+        report(done, view, &short);
 
         // 3. What the model has yet to read may be too much by itself.
         if tokens(&short) > room.brim() && steps::clip(&mut short, room.full()) {
             terminal::warn("a result is too large for the window; the model gets its two ends");
-            done.push("cut a large result");
         }
-        report(&done, view, &short);
         Ok(short)
     }
 
@@ -144,9 +142,9 @@ impl Compacting {
     }
 }
 
-pub(crate) fn report(done: &[&str], before: &[Message], after: &[Message]) {
-    if !done.is_empty() {
-        let (done, before, after) = (done.join(", and "), tokens(before), tokens(after));
+pub(crate) fn report(done: &str, before: &[Message], after: &[Message]) {
+    if before != after {
+        let (before, after) = (tokens(before), tokens(after));
         terminal::act("compact", format!("{done}: about {before} tokens are now {after}"));
     }
 }

@@ -6,7 +6,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 
 /// The text without its block comments, which are notes for people, and each import in it.
 pub(crate) fn parse(source: &str) -> (String, Vec<String>) {
-    let source = source.replace("\r\n", "\n");
+    let source = source.replace("\r\n", "\n").replace('\r', "\n");
     // Each range that holds no import, and whether it is sent.
     let mut inert: Vec<(Range<usize>, bool)> = Vec::new();
     for (event, range) in Parser::new(&source).into_offset_iter() {

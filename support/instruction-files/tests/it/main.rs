@@ -150,7 +150,8 @@ async fn how_a_file_was_saved_makes_no_difference() {
     let crlf = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     let utf16: Vec<u8> = crlf.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let scratch = Scratch::with_files(&[("repo/app/a.md", "A")]).unwrap();
-    for bytes in [clean.as_bytes(), crlf.as_bytes(), &utf16] {
+    let cr = clean.replace('\n', "\r");
+    for bytes in [clean.as_bytes(), cr.as_bytes(), crlf.as_bytes(), &utf16] {
         std::fs::write(scratch.path().join("repo/app/AGENTS.md"), bytes).unwrap();
         let texts: Vec<_> = read_in(&scratch, &[]).await.0.into_iter().map(|it| it.text).collect();
         assert_eq!(texts, [clean.trim(), "A"]);
