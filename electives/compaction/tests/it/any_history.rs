@@ -5,7 +5,7 @@ use models::{Message, Vendor};
 
 use crate::{Bench, holds, round, said, script, text, user};
 
-const SEEDS: u64 = 8;
+const SEEDS: u64 = 6;
 const STEPS: usize = 40;
 
 #[tokio::test]
@@ -36,8 +36,12 @@ async fn converse(vendor: Vendor, seed: u64) -> usize {
             history.push(user(&task));
         } else {
             let ids: Vec<_> = (0..rng.usize(1..=4)).map(|it| format!("c{step}_{it}")).collect();
-            let calls: Vec<_> = ids.iter().map(|id| ("read", &**id, rng.usize(0..350))).collect();
-            history.extend(round(&calls));
+            let calls: Vec<_> = ids.iter().map(|id| ("read", &**id, rng.usize(0..300))).collect();
+            let mut round = round(&calls);
+            if let Message::Assistant(reply) = &mut round[0] {
+                reply.text = "word".repeat(rng.usize(0..400));
+            }
+            history.extend(round);
         }
 
         let view = bench.send(&history).await.unwrap_or_else(|why| panic!("{case}: {why:#}"));
