@@ -75,11 +75,11 @@ impl Checkup {
         let mut lists = Vec::new();
         // What is wrong with an item of these shows as a mend.
         if has.resources.is_some() {
-            let list = async { Ok(drop(self.service.list_all_resources().await?)) };
+            let list = async { Ok(self.service.list_all_resources().await.map(drop)?) };
             lists.push(("resources/list", timeout(limit, list).await.unwrap_or_else(late)));
         }
         if has.prompts.is_some() {
-            let list = async { Ok(drop(self.service.list_all_prompts().await?)) };
+            let list = async { Ok(self.service.list_all_prompts().await.map(drop)?) };
             lists.push(("prompts/list", timeout(limit, list).await.unwrap_or_else(late)));
         }
         // Last, since a server that has declared no tools may not survive the question.

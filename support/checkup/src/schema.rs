@@ -43,8 +43,8 @@ fn compile(mut schema: Value) -> Result<(Schemas, SchemaIndex), String> {
     compiler.set_default_draft(Draft::V2020_12);
     // With no loader, a `$ref` can make us read no file and no URL.
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-    let added = compiler.add_resource(URL, schema);
-    match added.and_then(|()| compiler.compile(URL, &mut schemas)) {
+    compiler.add_resource(URL, schema).map_err(|why| format!("{why:#}"))?;
+    match compiler.compile(URL, &mut schemas) {
         Ok(index) => Ok((schemas, index)),
         Err(CompileError::ValidationError { src, .. }) => Err(complaints(&src)),
         Err(CompileError::LoadUrlError { url, .. }) => {
