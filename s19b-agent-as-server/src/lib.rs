@@ -16,11 +16,12 @@
 //! - `view.rs`: the JSON that a caller is shown.
 //! - `commands.rs`: `serve agent`.
 //!
-//! The hard edges are `list.rs` and `recursion.rs`.
+//! The hard edges are `list.rs` and `recursion.rs`. `local.rs` is for the elective `full-agent`.
 
 mod approvals;
 pub mod commands;
 mod list;
+mod local;
 mod recorded;
 mod recursion;
 mod released;
@@ -30,6 +31,8 @@ mod tools;
 mod turn;
 mod view;
 
+#[doc(hidden)]
+pub use local::{LocalStore, LocalTurn};
 pub use recorded::Recorded;
 use server::AgentServer;
 pub use turn::{Parts, Turn};

@@ -29,6 +29,9 @@ impl<D: Dispatch + Clone> Dispatch for Hooks<D> {
     }
 
     async fn run(&self, call: &ToolCall) -> Output {
+        if self.runner.hooks.all().next().is_none() {
+            return self.gate.run(call).await;
+        }
         self.around(call).await.unwrap_or_else(|error| Output::error(format!("{error:#}")))
     }
 }

@@ -21,8 +21,9 @@ use s02_tools::{Batch, commands::Command as ToolCommand};
 use s07_permissions::{AtTerminal, Gate, Policy};
 
 use self::permit::Rules;
+pub use self::slash::{to_prompt, to_prompt_under};
 pub use self::status::{table, warn_if_switched_off};
-pub use self::{browse::Browse, mcp::Mcp, serve::Serve, slash::to_prompt};
+pub use self::{browse::Browse, mcp::Mcp, serve::Serve};
 use crate::{Flags, Host, Setup};
 
 /// What can be done with a host.

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use rmcp::model::{JsonObject, Prompt};
+use s07_permissions::Policy;
 use terminal::{Interrupted, Turn, note, print};
 
 use super::permit::{GET_PROMPT, Rules};
@@ -14,6 +15,11 @@ const COMMANDS: &str = "/mcp, /reload [SERVER], /login SERVER, /resources, /read
 /// What to send the model for a line of chat, if anything. No rules apply.
 pub async fn to_prompt(host: &Host, line: String) -> Result<Option<String>> {
     act_on(host, &Rules::default(), line).await
+}
+
+/// The same, under the user's rules.
+pub async fn to_prompt_under(host: &Host, policy: &Policy, line: String) -> Result<Option<String>> {
+    act_on(host, &Rules::of(policy.clone()), line).await
 }
 
 pub(super) async fn act_on(host: &Host, rules: &Rules, line: String) -> Result<Option<String>> {

@@ -121,8 +121,13 @@ impl Host {
     }
 
     async fn route(&self) {
+        self.router.set_clients(self.clients()).await;
+    }
+
+    /// The servers as the router sees them.
+    pub fn clients(&self) -> Vec<Arc<dyn Client>> {
         let offer = |it: &Arc<Server>| offered(&it.entry().config, (self.wrap)(it.clone()));
-        self.router.set_clients(self.servers().iter().map(offer).collect()).await;
+        self.servers().iter().map(offer).collect()
     }
 
     /// The native tools and the servers' tools. It stays the same router across reloads.

@@ -35,9 +35,10 @@ struct ListFiles(Workspace);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct ListArgs {
+#[expect(missing_docs, reason = "it would become part of the schema")]
+pub struct ListArgs {
     /// The folder; the whole project if not given
-    path: Option<String>,
+    pub path: Option<String>,
 }
 
 #[async_trait]
@@ -57,7 +58,7 @@ impl Tool for ListFiles {
     }
 
     async fn run(&self, args: ListArgs) -> Result<Output> {
-        report(walk(&self.0, args.path)?, "No files.", |name, _| Ok(vec![name.into()]))
+        list(walk(&self.0, args.path)?)
     }
 }
 
@@ -65,11 +66,12 @@ struct SearchFiles(Workspace);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct SearchArgs {
+#[expect(missing_docs, reason = "it would become part of the schema")]
+pub struct SearchArgs {
     /// The exact text to look for
-    text: String,
+    pub text: String,
     /// The folder or file; the whole project if not given
-    path: Option<String>,
+    pub path: Option<String>,
 }
 
 #[async_trait]
@@ -89,17 +91,30 @@ impl Tool for SearchFiles {
     }
 
     async fn run(&self, args: SearchArgs) -> Result<Output> {
-        ensure!(!args.text.is_empty(), "text is empty; say what to look for");
-        report(walk(&self.0, args.path)?, "No matches.", |name, file| {
-            let text = disk::read_text(file, SEARCH_LIMIT)?.text;
-            let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(&args.text));
-            let hit = |(number, line): (usize, &str)| {
-                let more = if line.len() > 200 { "..." } else { "" };
-                format!("{name}:{number}: {}{more}", disk::head(line, 200))
-            };
-            Ok(lines.map(hit).take(LINE_LIMIT + 1).collect())
-        })
+        search(walk(&self.0, args.path)?, &args.text)
     }
+}
+
+/// What `list_files` says of these files.
+pub fn list(files: impl Iterator<Item = (String, Result<PathBuf>)>) -> Result<Output> {
+    report(files, "No files.", |name, _| Ok(vec![name.into()]))
+}
+
+/// What `search_files` says of these files.
+pub fn search(
+    files: impl Iterator<Item = (String, Result<PathBuf>)>,
+    wanted: &str,
+) -> Result<Output> {
+    ensure!(!wanted.is_empty(), "text is empty; say what to look for");
+    report(files, "No matches.", |name, file| {
+        let text = disk::read_text(file, SEARCH_LIMIT)?.text;
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(wanted));
+        let hit = |(number, line): (usize, &str)| {
+            let more = if line.len() > 200 { "..." } else { "" };
+            format!("{name}:{number}: {}{more}", disk::head(line, 200))
+        };
+        Ok(lines.map(hit).take(LINE_LIMIT + 1).collect())
+    })
 }
 
 /// Each file's name, and its path or why it is passed over, in a fixed order.

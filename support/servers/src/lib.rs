@@ -19,6 +19,8 @@ use std::path::Path;
 
 use anyhow::Result;
 pub use files::file_tools;
+#[doc(hidden)]
+pub use files::{ListArgs, SearchArgs, list, search};
 use s01_loop::Workspace;
 use s07_permissions::Flags;
 pub use text::text_tools;

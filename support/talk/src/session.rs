@@ -83,7 +83,7 @@ impl<'a> Session<'a> {
     async fn chat(&mut self) -> Result<()> {
         let mut input = Input::new();
         input.report(self.start().await);
-        while let Some(line) = input.next().await? {
+        while let Some(line) = next_prompt(&mut input).await? {
             match line.trim() {
                 "/exit" | "/quit" => break,
                 "/clear" => {
@@ -178,4 +178,15 @@ impl<'a> Session<'a> {
     fn now<'n>(&'n self, stop: &'n CancellationToken) -> Now<'n> {
         Now { agent: self.agent, history: self.history(), stop }
     }
+}
+
+/// A line that ends in a backslash goes on in the next.
+async fn next_prompt(input: &mut Input) -> Result<Option<String>> {
+    let Some(mut prompt) = input.next().await? else { return Ok(None) };
+    while prompt.ends_with('\\') {
+        prompt.pop();
+        let Some(line) = input.next().await? else { break };
+        prompt.extend(["\n", &line]);
+    }
+    Ok(Some(prompt))
 }
