@@ -8,7 +8,8 @@ use crate::tool_names::FROM_A_PLUGIN;
 /// Other hosts' tools. Settings that are shared with those hosts have rules for them.
 const NOT_OURS: &str = "Agent Glob Grep LS NotebookEdit NotebookRead PowerShell Skill SlashCommand \
     Task TodoWrite WebFetch WebSearch";
-const WITH_A_PATTERN: &str = "Bash bash Read Edit Write MultiEdit read_file write_file edit_file";
+const WITH_A_PATTERN: &str = "Bash bash Read Edit Write MultiEdit read_file write_file edit_file \
+    list_files search_files";
 
 /// For a rule in any list.
 pub(crate) fn on_any(name: &str, detail: Option<&str>) -> Option<String> {
@@ -37,7 +38,10 @@ pub(crate) fn on_stopping(name: &str, detail: Option<&str>) -> Option<String> {
         (_, None) => on_name(name),
         ("Bash" | "bash", Some(pattern)) => on_command(pattern),
         (_, Some(path)) if is_in(WITH_A_PATTERN, name) => on_path(name, path),
-        ("Glob" | "Grep" | "LS" | "NotebookRead", Some(path)) => {
+        ("Glob" | "Grep" | "LS", Some(path)) => {
+            Some(format!("does not stop the file from being read. Write Read({path})."))
+        }
+        ("NotebookRead", Some(path)) => {
             Some(format!("is for a tool that this agent does not have. Write Read({path})."))
         }
         ("NotebookEdit", Some(path)) => {

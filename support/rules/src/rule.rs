@@ -115,8 +115,10 @@ impl Rule {
             ("Bash" | "bash", _) => (None, Scope::Commands(detail.map(Pattern::new))),
             ("Read", _) => (None, Scope::Reads(glob()?)),
             ("Edit" | "Write" | "MultiEdit", _) => (None, Scope::Writes(glob()?)),
+            ("Grep", _) => (Some(ToolName::new("search_files", None)?), Scope::Reads(glob()?)),
+            ("Glob" | "LS", _) => (Some(ToolName::new("list_files", None)?), Scope::Reads(glob()?)),
             (_, None) => (named()?, Scope::Everything),
-            ("read_file", _) => (named()?, Scope::Reads(glob()?)),
+            ("read_file" | "list_files" | "search_files", _) => (named()?, Scope::Reads(glob()?)),
             ("write_file" | "edit_file", _) => (named()?, Scope::Writes(glob()?)),
             _ if name.starts_with("mcp__") => {
                 (Some(ToolName::new(name, detail)?), Scope::Everything)
