@@ -1,0 +1,82 @@
+//! `ask` and `chat`.
+
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, ensure};
+use full_agent::{Flags, Parts, Saved};
+use models::Usage;
+use s01_loop::commands::Talk;
+use s07_permissions::AtTerminal;
+use s19a_capability_layers::Setup;
+use serde::Serialize;
+
+use crate::{Stack, converse, stack};
+
+/// More than any model takes in one request.
+const MAX_PROMPT_MIB: u64 = 16;
+
+#[derive(clap::Args)]
+pub(super) struct Ask {
+    /// What you want done, or - to read that from stdin
+    prompt: String,
+    /// Print the answer, the conversation's ID and the tokens used, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Answered {
+    answer: Option<String>,
+    conversation: Option<String>,
+    usage: Usage,
+}
+
+impl Ask {
+    pub(super) async fn run(self, flags: &Flags, setup: Setup) -> Result<()> {
+        let prompt = match self.prompt.as_str() {
+            "-" => tokio::task::spawn_blocking(from_stdin).await?.map_err(terminal::usage)?,
+            _ => self.prompt,
+        };
+        let (parts, stack, saved) = prepare(flags, setup).await?;
+        let answer = converse(flags, &parts, &stack, &saved, async |mut session| {
+            let answer = session.say(&prompt).await;
+            session.end().await;
+            answer
+        });
+        let (answer, conversation, usage) = (answer.await?, saved.name(), stack.metered.total());
+        match answer {
+            answer if self.json => terminal::print_json(&Answered { answer, conversation, usage }),
+            Some(answer) => terminal::print_answer(&answer),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+pub(super) async fn chat(flags: &Flags, setup: Setup) -> Result<()> {
+    let (parts, stack, saved) = prepare(flags, setup).await?;
+    converse(flags, &parts, &stack, &saved, async |session| session.run(Talk::Chat).await).await
+}
+
+/// Wrong usage is found before anyone is asked for consent.
+async fn prepare(flags: &Flags, setup: Setup) -> Result<(Parts, Stack, Saved)> {
+    let model = flags.chapters.agent.model()?;
+    let saved = Saved::open(&setup.home, setup.workspace.root(), &flags.resume)?;
+    let parts = Parts::load(flags, setup).await?;
+    let stack = stack(flags, &parts, model, AtTerminal);
+    Ok((parts, stack, saved))
+}
+
+fn from_stdin() -> Result<String> {
+    let (mut bytes, limit) = (Vec::new(), MAX_PROMPT_MIB << 20);
+    io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read stdin")?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "stdin is over the limit of {MAX_PROMPT_MIB} MiB. Save it in a file for the model to read"
+    );
+    let is_utf16 =
+        matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, ..] | [0, _, ..]);
+    ensure!(!is_utf16, "the text on stdin is UTF-16. Save it as UTF-8, and try again");
+    let text = String::from_utf8(bytes).context("the text on stdin is not UTF-8")?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").trim_end().into())
+}

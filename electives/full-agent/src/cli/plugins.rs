@@ -1,0 +1,70 @@
+//! `plugins`: what you would be letting in, before anything of it runs.
+
+use anyhow::Result;
+use full_agent::Parts;
+use plugins::Contents;
+use s19_mcp::{Plugin, variables};
+use s19a_capability_layers::Setup;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(crate) struct Listed {
+    #[serde(flatten)]
+    contents: Contents,
+    servers: Vec<String>,
+}
+
+pub(super) fn run(json: bool, setup: &Setup) -> Result<()> {
+    let contents = Parts::places(setup)?.contents();
+    let all: Vec<_> = contents.into_iter().map(|it| Listed::new(it, setup)).collect();
+    if json {
+        terminal::print_json(&all);
+    } else if all.is_empty() {
+        terminal::print("There are no plugins. Name one with --plugin-dir.");
+    } else {
+        terminal::print(all.iter().map(Listed::text).collect::<Vec<_>>().join("\n\n"));
+    }
+    Ok(())
+}
+
+impl Listed {
+    pub(crate) fn new(mut contents: Contents, setup: &Setup) -> Self {
+        let (folder, mut servers) = (&contents.folder, Vec::new());
+        let declares =
+            [".claude-plugin/plugin.json", ".mcp.json"].map(|it| folder.join(it).exists());
+        let load = || Plugin::load(folder, &variables(setup.workspace.root(), &setup.exe));
+        match declares.contains(&true).then(load) {
+            Some(Ok(plugin)) => {
+                for entry in plugin.servers {
+                    let broken = entry.launch.as_ref().err();
+                    let broken = broken.map(|why| format!("server `{}`: {why}", entry.name));
+                    contents.unsupported.extend(entry.warnings().iter().cloned().chain(broken));
+                    servers.push(entry.name);
+                }
+            }
+            Some(Err(why)) => contents.unsupported.push(format!("{why:#}")),
+            None => {}
+        }
+        Self { contents, servers }
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let Contents { name, version, skills, commands, agents, hooks, unsupported, .. } =
+            &self.contents;
+        let mut text = version.as_ref().map_or(name.clone(), |it| format!("{name} {it}"));
+        let lists = [
+            ("servers", &self.servers),
+            ("skills", skills),
+            ("commands", commands),
+            ("agents", agents),
+            ("hooks", hooks),
+        ];
+        for (kind, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
+            text += &format!("\n  {kind:12} {}", names.join(", "));
+        }
+        for line in unsupported {
+            text += &format!("\n  {:12} {line}", "unsupported");
+        }
+        text
+    }
+}

@@ -1,0 +1,75 @@
+//! `serve`: the whole agent as s19b's server, or a bundled one.
+
+use std::path::Path;
+
+use anyhow::Result;
+use full_agent::{Flags, Parts};
+use plugins::hooks::Event;
+use s01_loop::{Agent, Shown};
+use s02_tools::Batch;
+use s07_permissions::Nobody;
+use s19a_capability_layers::{Setup, commands};
+use s19b_agent_as_server::commands::ServeAgent;
+use tool_search::Search;
+use write_a_server::Notes;
+
+use crate::{guard, stack};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Serve {
+    /// This agent, for another host to hand tasks to
+    Agent(ServeAgent),
+    /// Add, read and search the notes in the workspace's folder `notes`
+    Notes,
+    #[command(flatten)]
+    Bundled(commands::Serve),
+}
+
+impl Serve {
+    pub(super) async fn run(self, flags: &Flags, exe: &Path) -> Result<()> {
+        let (gate, workspace) = (&flags.chapters.gate, flags.chapters.agent.workspace()?);
+        if !matches!(self, Self::Agent(_)) {
+            flags.trust.refuse("give them to this server's host")?;
+        }
+        match self {
+            Self::Agent(server) => agent(server, flags, flags.chapters.setup(exe)?).await,
+            Self::Bundled(server) => server.run_under(gate, &workspace).await,
+            Self::Notes => {
+                gate.refuse("this server has no gate, so give them to its host")?;
+                wire::serve_stdio(Notes::new(workspace.join("notes"))).await
+            }
+        }
+    }
+}
+
+/// As in s19b, each turn has a gate of its own, which asks the caller. Subagents are shared by all
+/// turns, so theirs has nobody to ask.
+async fn agent(server: ServeAgent, flags: &Flags, mut setup: Setup) -> Result<()> {
+    ServeAgent::prepare(&flags.chapters, &mut setup)?;
+    let (home, model) = (setup.home.clone(), flags.chapters.agent.model()?);
+    let parts = Parts::load(flags, setup).await?;
+    warn_of_hooks_round_turns(flags, &parts)?;
+    let shared = stack(flags, &parts, model, Nobody);
+    parts.share(&shared.model, &shared.tools).await;
+
+    let (host, policy, when) = (parts.host.clone(), parts.policy.clone(), flags.search.when);
+    let model = shared.model.clone();
+    let serving =
+        server.serve_host(&flags.chapters, &home, host, model, policy, move |served, turn| {
+            let search = Search::new(served.tools.clone(), served.policy.clone(), when);
+            let toolbox = turn.recorded(Shown(Batch::new(guard(&parts, search, turn.caller()))));
+            let model = turn.recorded(served.model.clone());
+            Agent::new(Box::new(model), toolbox).max_turns(served.max_turns)
+        });
+    serving.await
+}
+
+fn warn_of_hooks_round_turns(flags: &Flags, parts: &Parts) -> Result<()> {
+    let files = plugins::hooks::find(&parts.places, &flags.chapters.gate.settings)?;
+    for hook in files.iter().flat_map(|file| &file.hooks) {
+        if matches!(hook.event, Event::SessionStart | Event::UserPromptSubmit | Event::Stop) {
+            terminal::warn(format!("{}: `serve agent` runs no {} hook", hook.at, hook.event));
+        }
+    }
+    Ok(())
+}

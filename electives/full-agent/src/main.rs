@@ -1,0 +1,90 @@
+//! The whole course. `Agent` is s01's loop, unchanged; all else is handed to it.
+//!
+//! ```text
+//! Agent(Saved(Shortlist(Instructed(Compacting(Metered(model))))),
+//!       Saved(Batch(Hooks(Gate(policy, Search(Router[native tools, load_skill, run_agent,
+//!                                                    Pinned(server), ...]))))))
+//! ```
+
+mod cli;
+mod demo;
+mod eval;
+mod grid;
+
+use std::{process::ExitCode, sync::Arc};
+
+use anyhow::Result;
+use compaction::Compacting;
+use full_agent::{Flags, Parts, Saved, ServerCommands};
+use hooks::Hooks;
+use instructions::{Instructed, Metered};
+use models::Model;
+use s01_loop::commands::agent;
+use s02_tools::{Batch, Dispatch};
+use s07_permissions::{Approver, Gate};
+use skills::Slash;
+use talk::Session;
+use tool_search::Search;
+
+fn main() -> ExitCode {
+    cli::main()
+}
+
+/// The two things that a loop needs, and the two wrappers that the user can speak to.
+struct Stack {
+    model: Arc<dyn Model>,
+    tools: Arc<dyn Dispatch>,
+    metered: Arc<Metered>,
+    compacting: Arc<Compacting>,
+}
+
+/// Both sides of the diagram, from the inside out.
+fn stack(
+    flags: &Flags,
+    parts: &Parts,
+    model: Box<dyn Model>,
+    user: impl Approver + 'static,
+) -> Stack {
+    let search = Search::new(parts.host.router(), parts.policy.clone(), flags.search.when);
+    let tools = guard(parts, search.clone(), user);
+
+    let metered = Arc::new(Metered::new(model));
+    let window = flags.compaction.context_window;
+    let model = Box::new(metered.clone());
+    let compacting = Arc::new(Compacting::new(model, window).keep("load_skill"));
+    let model = Instructed::new(Box::new(compacting.clone()), parts.sources.clone());
+    let model = search.shortlist(Box::new(model));
+    Stack { model: model.into(), tools, metered, compacting }
+}
+
+/// Every call comes this way: the model's, a subagent's, a skill's, and yours.
+fn guard(
+    parts: &Parts,
+    tools: impl Dispatch + Clone + 'static,
+    user: impl Approver + 'static,
+) -> Arc<dyn Dispatch> {
+    let gate = Gate::new(parts.policy.clone(), tools, user);
+    Arc::new(Hooks::new(parts.hooks.clone(), gate).naming_agents(subagents::current))
+}
+
+/// Starts the servers, lets `job` talk to the agent, and stops them.
+async fn converse<T>(
+    flags: &Flags,
+    parts: &Parts,
+    Stack { model, tools, metered, compacting }: &Stack,
+    saved: &Saved,
+    job: impl AsyncFnOnce(Session<'_>) -> Result<T>,
+) -> Result<T> {
+    let toolbox = saved.toolbox(Batch::new(tools.clone()));
+    let agent = agent(&flags.chapters.agent, saved.model(model.clone()), toolbox);
+
+    let (skills, servers) = (Slash::new(&parts.skills, tools.clone()), ServerCommands(parts));
+    let session = saved.resume(Session::new(&agent))?.with(saved).with(&*parts.hooks);
+    let session = session.with(&**metered).with(&**compacting).with(&skills).with(&servers);
+
+    parts.host.start().await;
+    parts.share(model, tools).await;
+    let outcome = job(session).await;
+    parts.host.close().await;
+    outcome
+}

@@ -1,0 +1,106 @@
+//! What the diagram is built from. Each mechanism adds a tool to the pool, a rule to the policy,
+//! or both. Nothing is started here.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock, Weak};
+
+use anyhow::{Context, Result};
+use hooks::Runner;
+use instructions::Sources;
+use models::Model;
+use plugins::{Part, Places};
+use s01_loop::Workspace;
+use s02_tools::Dispatch;
+use s07_permissions::{Mode, Policy};
+use s19a_capability_layers::{Host, Setup};
+use skills::Skills;
+use subagents::Subagents;
+use trust::Defences;
+
+use crate::{Flags, native};
+
+const LOADS: [Part; 4] = [Part::Skills, Part::Commands, Part::Agents, Part::Hooks];
+
+/// All that the user's files and flags come to.
+pub struct Parts {
+    /// The servers, pinned if the flags say so, and the router with every tool in it.
+    pub host: Arc<Host>,
+    /// The rules.
+    pub policy: Policy,
+    /// The hooks that may run.
+    pub hooks: Arc<Runner>,
+    /// The skills and commands.
+    pub skills: Skills,
+    /// What goes in the system prompt.
+    pub sources: Sources,
+    /// Where the skills, agents and hooks were looked for.
+    pub places: Places,
+    subagents: Subagents,
+    /// The model knows the host, whose pool has `run_agent`, which needs the model. So it is weak.
+    model: Arc<OnceLock<Weak<dyn Model>>>,
+    _defences: Defences,
+}
+
+impl Parts {
+    /// From the user's folders, the project's and the flags.
+    pub async fn load(flags: &Flags, setup: Setup) -> Result<Self> {
+        let places = Self::places(&setup)?;
+        let policy = flags.chapters.gate.policy(&setup.workspace).await?;
+        Self::gather(flags, setup, places, policy, Sources::new).await
+    }
+
+    /// For the demo and `eval`: from the folders in `setup` and the flags alone. Edits run unasked.
+    #[doc(hidden)]
+    pub async fn load_apart(flags: &Flags, setup: Setup) -> Result<Self> {
+        config::also_load_plugin_parts(vec!["skills", "commands", "agents", "hooks"]);
+        let places =
+            Places::within(setup.workspace.root(), &setup.home, &setup.plugin_dirs, &LOADS);
+        let policy =
+            flags.chapters.gate.add_to(Policy::new(&setup.workspace, Mode::AcceptEdits))?;
+        Self::gather(flags, setup, places.map_err(terminal::usage)?, policy, Sources::within).await
+    }
+
+    /// Where skills, agents and hooks are looked for.
+    pub fn places(setup: &Setup) -> Result<Places> {
+        Places::find(setup.workspace.root(), &setup.plugin_dirs, &LOADS).map_err(terminal::usage)
+    }
+
+    async fn gather(
+        flags: &Flags,
+        mut setup: Setup,
+        places: Places,
+        policy: Policy,
+        sources: fn(&Workspace, &Path, Policy) -> Sources,
+    ) -> Result<Self> {
+        // First, so that nothing can be made or started outside the sandbox.
+        let defences = flags.trust.raise(&mut setup)?;
+        let (workspace, home) = (setup.workspace.clone(), setup.home.clone());
+
+        let hooks = Arc::new(flags.hooks.load(&places, &flags.chapters.gate.settings).await?);
+        let skills = Skills::load(&places)?;
+        let model = Arc::<OnceLock<Weak<dyn Model>>>::default();
+        let (shared, turns) = (model.clone(), flags.chapters.agent.max_turns);
+        let subagents = Subagents::load(&places, &flags.subagents, turns, move |_| {
+            Ok(Box::new(shared.get().and_then(Weak::upgrade).context("there is no model")?))
+        })?;
+
+        let pool = subagents.add_to(skills.add_to(native::tools(&workspace, &policy)?)?)?;
+        let policy = subagents.allow_starting(skills.allow_reading(hooks.protect(policy))?)?;
+        let mut host = Host::with_tools(setup, pool).await?;
+        let policy = defences.guard(&mut host, policy).await?;
+
+        let host = Arc::new(host);
+        let sources = sources(&workspace, &home, policy.clone()).system(&flags.instructions.system);
+        let servers = host.clone();
+        let sources = sources.servers(move || servers.clients());
+        let _defences = defences;
+        Ok(Self { host, policy, hooks, skills, sources, places, subagents, model, _defences })
+    }
+
+    /// Gives subagents this model and these tools, with every wrapper. Keep both alive.
+    pub async fn share(&self, model: &Arc<dyn Model>, tools: &Arc<dyn Dispatch>) {
+        self.host.router().set_max_tools(model.max_tools()).await;
+        self.model.get_or_init(|| Arc::downgrade(model));
+        self.subagents.share(tools.clone()).await;
+    }
+}
