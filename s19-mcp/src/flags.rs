@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use config::{ServerEntry, Variables};
+use s01_loop::Workspace;
+use s07_permissions::Policy;
 
 use crate::edges::left_out::{expect_servers, plugin_servers, say_what_is_left_out};
-use crate::{Plugin, Timeouts, agreed_to, load_config};
+use crate::{Plugin, Timeouts, agreed_to, load_config, variables};
 
 /// Where to find servers, and how long to wait for them.
 #[derive(clap::Args, Clone)]
@@ -32,6 +34,20 @@ impl Flags {
     /// The two timeouts.
     pub fn timeouts(&self) -> Timeouts {
         Timeouts { connect: self.connect_timeout, call: self.call_timeout }
+    }
+
+    /// [`Flags::servers`], and `policy` with their files protected. Whoever can write a server's
+    /// entry can run any command at the next start.
+    pub async fn servers_under(
+        &self,
+        workspace: &Workspace,
+        policy: Policy,
+    ) -> Result<(Vec<ServerEntry>, Policy)> {
+        let variables = variables(workspace.root(), &std::env::current_exe()?);
+        let entries = self.servers(workspace.root(), &variables).await?;
+        let configs = entries.iter().map(|entry| &entry.file).chain(&self.mcp_config);
+        let policy = configs.fold(policy, |policy, file| policy.protect(file));
+        Ok((entries, policy))
     }
 
     /// The servers to start: those that the flags name, and those in the workspace that the user

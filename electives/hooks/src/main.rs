@@ -5,7 +5,7 @@ mod demo;
 mod grid;
 mod stage;
 
-use std::{env::current_exe, process::ExitCode, sync::Arc};
+use std::{process::ExitCode, sync::Arc};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -14,7 +14,7 @@ use plugins::{Part, Places};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};
-use s19_mcp::{Registry, Router, commands, variables};
+use s19_mcp::{Registry, Router, commands};
 use talk::Session;
 
 /// hooks: s19's agent, with Claude Code's hooks. With no command, it runs the demo.
@@ -80,10 +80,7 @@ async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()
     let runner = flags.hooks.load(&places.map_err(terminal::usage)?, &flags.gate.settings).await?;
     let policy = runner.protect(flags.gate.policy(&workspace).await?);
 
-    let variables = variables(workspace.root(), &current_exe()?);
-    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
-    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
-    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+    let (entries, policy) = flags.mcp.servers_under(&workspace, policy).await?;
 
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
     let router = Arc::new(Router::new(native_tools(&workspace), registry.clients()).await);

@@ -4,7 +4,7 @@ mod demo;
 mod grid;
 mod shop;
 
-use std::{env::current_exe, process::ExitCode, sync::Arc};
+use std::{process::ExitCode, sync::Arc};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -13,7 +13,7 @@ use models::{Script, Vendor};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, commands::Command as ToolCommand, native_tools};
 use s07_permissions::{AtTerminal, Gate};
-use s19_mcp::{Registry, Router, commands, variables};
+use s19_mcp::{Registry, Router, commands};
 use talk::Session;
 
 /// An agent that reads AGENTS.md, and shows what a request costs. With no command, it runs the demo.
@@ -100,10 +100,7 @@ async fn host(command: HostCommand, flags: &Flags) -> Result<()> {
     // As in s19.
     let workspace = Workspace::open(&flags.agent.workspace()?)?;
     let (home, policy) = (config::home()?, flags.gate.policy(&workspace).await?);
-    let variables = variables(workspace.root(), &current_exe()?);
-    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
-    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
-    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+    let (entries, policy) = flags.mcp.servers_under(&workspace, policy).await?;
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
     let clients = registry.clients();
     let router = Arc::new(Router::new(native_tools(&workspace), clients.clone()).await);

@@ -3,7 +3,7 @@
 mod demo;
 mod grid;
 
-use std::{env::current_exe, process::ExitCode, sync::Arc};
+use std::{process::ExitCode, sync::Arc};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -11,7 +11,7 @@ use plugins::{Part, Places};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};
-use s19_mcp::{Registry, Router, commands, variables};
+use s19_mcp::{Registry, Router, commands};
 use skills::{Skills, Slash};
 use talk::Session;
 
@@ -78,10 +78,7 @@ async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()
     let policy = skills.allow_reading(flags.gate.policy(&workspace).await?)?;
     let pool = skills.add_to(native_tools(&workspace))?;
 
-    let variables = variables(workspace.root(), &current_exe()?);
-    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
-    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
-    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+    let (entries, policy) = flags.mcp.servers_under(&workspace, policy).await?;
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
     let router = Arc::new(Router::new(pool, registry.clients()).await);
     let gate = Arc::new(Gate::new(policy, router.clone(), AtTerminal));

@@ -3,7 +3,7 @@
 mod demo;
 mod grid;
 
-use std::{env::current_exe, process::ExitCode, sync::Arc};
+use std::{process::ExitCode, sync::Arc};
 
 use anyhow::{Error, Result};
 use clap::{Parser, Subcommand};
@@ -12,7 +12,7 @@ use plugins::{Part, Places};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};
-use s19_mcp::{Registry, Router, commands, variables};
+use s19_mcp::{Registry, Router, commands};
 use subagents::Subagents;
 
 /// s19's agent, with subagents. With no command, it runs the demo.
@@ -81,10 +81,7 @@ async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()
     let policy = subagents.allow_starting(flags.gate.policy(&workspace).await?)?;
     let pool = subagents.add_to(native_tools(&workspace))?;
 
-    let variables = variables(workspace.root(), &current_exe()?);
-    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
-    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
-    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+    let (entries, policy) = flags.mcp.servers_under(&workspace, policy).await?;
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
     let router = Arc::new(Router::new(pool, registry.clients()).await);
     let gate = Arc::new(Gate::new(policy, router.clone(), AtTerminal));

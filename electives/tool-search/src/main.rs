@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};
-use s19_mcp::{Registry, Router, commands, variables};
+use s19_mcp::{Registry, Router, commands};
 use tool_search::{AtFirst, Search};
 
 /// Tool search: an agent that looks its tools up. With no command, it runs the demo.
@@ -83,10 +83,7 @@ fn main() -> ExitCode {
 async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()> {
     let workspace = Workspace::open(&flags.agent.workspace()?)?;
     let policy = flags.gate.policy(&workspace).await?;
-    let variables = variables(workspace.root(), &current_exe()?);
-    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
-    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
-    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+    let (entries, policy) = flags.mcp.servers_under(&workspace, policy).await?;
 
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
     let router = Arc::new(Router::new(native_tools(&workspace), registry.clients()).await);

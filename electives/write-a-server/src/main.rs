@@ -13,7 +13,7 @@ use config::ServerEntry;
 use s01_loop::Workspace;
 use s02_tools::native_tools;
 use s07_permissions::{AtTerminal, Gate, Policy};
-use s19_mcp::{Registry, Router, commands, variables};
+use s19_mcp::{Registry, Router, commands};
 use write_a_server::{Check, Notes};
 
 /// Write, test and debug an MCP server. With no command, it runs the demo.
@@ -119,9 +119,6 @@ async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()
 async fn set_up(flags: &Flags) -> Result<(Workspace, Policy, Vec<ServerEntry>)> {
     let workspace = Workspace::open(&flags.agent.workspace()?)?;
     let policy = flags.gate.policy(&workspace).await?;
-    let variables = variables(workspace.root(), &current_exe()?);
-    let entries = flags.mcp.servers(workspace.root(), &variables).await?;
-    let configs = entries.iter().map(|entry| &entry.file).chain(&flags.mcp.mcp_config);
-    let policy = configs.fold(policy, |policy, file| policy.protect(file));
+    let (entries, policy) = flags.mcp.servers_under(&workspace, policy).await?;
     Ok((workspace, policy, entries))
 }
