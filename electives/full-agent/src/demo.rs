@@ -14,7 +14,7 @@ use terminal::{Scratch, Story};
 use tool_search::Search;
 
 use crate::cli::{Cli, plugins::Listed};
-use crate::{Stack, converse, stack};
+use crate::{Stack, session::converse, stack};
 
 const MANIFEST: &str = r#"{
   "name": "kit",

@@ -8,7 +8,7 @@
 //! - `native/`: `list_files`, `search_files`, and a `read_file` that takes images.
 //! - `server_commands.rs`: s19a's slash commands.
 //!
-//! `cli/`, `eval/`, the demo and the payoff belong to the binary.
+//! `session.rs`, `cli/`, `eval/`, the demo and the payoff belong to the binary.
 
 mod flags;
 mod native;

@@ -10,20 +10,18 @@ mod cli;
 mod demo;
 mod eval;
 mod grid;
+mod session;
 
 use std::{process::ExitCode, sync::Arc};
 
-use anyhow::Result;
 use compaction::Compacting;
-use full_agent::{Flags, Parts, Saved, ServerCommands};
+use full_agent::{Flags, Parts, Saved};
 use hooks::Hooks;
 use instructions::{Instructed, Metered};
 use models::Model;
-use s01_loop::commands::agent;
+use s01_loop::{Agent, Shown};
 use s02_tools::{Batch, Dispatch};
 use s07_permissions::{Approver, Gate};
-use skills::Slash;
-use talk::Session;
 use tool_search::Search;
 
 fn main() -> ExitCode {
@@ -67,24 +65,8 @@ fn guard(
     Arc::new(Hooks::new(parts.hooks.clone(), gate).naming_agents(subagents::current))
 }
 
-/// Starts the servers, lets `job` talk to the agent, and stops them.
-async fn converse<T>(
-    flags: &Flags,
-    parts: &Parts,
-    Stack { model, tools, metered, compacting }: &Stack,
-    saved: &Saved,
-    job: impl AsyncFnOnce(Session<'_>) -> Result<T>,
-) -> Result<T> {
-    let toolbox = saved.toolbox(Batch::new(tools.clone()));
-    let agent = agent(&flags.chapters.agent, saved.model(model.clone()), toolbox);
-
-    let (skills, servers) = (Slash::new(&parts.skills, tools.clone()), ServerCommands(parts));
-    let session = saved.resume(Session::new(&agent))?.with(saved).with(&*parts.hooks);
-    let session = session.with(&**metered).with(&**compacting).with(&skills).with(&servers);
-
-    parts.host.start().await;
-    parts.share(model, tools).await;
-    let outcome = job(session).await;
-    parts.host.close().await;
-    outcome
+/// The loop. Only this agent's work is saved: a subagent gets `stack` as it is.
+fn agent(flags: &Flags, stack: &Stack, saved: &Saved) -> Agent {
+    let toolbox = Shown(saved.toolbox(Batch::new(stack.tools.clone())));
+    Agent::new(saved.model(stack.model.clone()), toolbox).max_turns(flags.chapters.agent.max_turns)
 }

@@ -157,7 +157,9 @@ impl Saved {
             },
             Some(id) if names.contains(id) => {
                 if !id.starts_with(&self.prefix) {
-                    terminal::warn("that conversation did not begin in this workspace's chat");
+                    terminal::warn(
+                        "that conversation began in another workspace, or under `serve agent`",
+                    );
                 }
                 Ok(Some(id.clone()))
             }

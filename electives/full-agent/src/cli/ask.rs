@@ -10,7 +10,7 @@ use s07_permissions::AtTerminal;
 use s19a_capability_layers::Setup;
 use serde::Serialize;
 
-use crate::{Stack, converse, stack};
+use crate::{Stack, session::converse, stack};
 
 /// More than any model takes in one request.
 const MAX_PROMPT_MIB: u64 = 16;

@@ -79,20 +79,20 @@ enum Command {
 }
 
 pub(crate) fn main() -> ExitCode {
-    let Cli { command, flags } = Cli::parse();
+    let Cli { command, mut flags } = Cli::parse();
     if let Some(Command::Refuse { reason }) = command {
         eprintln!("{reason}");
         return ExitCode::from(2);
     }
-    terminal::run(&flags.chapters.agent.clone(), run(command, flags))
+    terminal::run(&flags.chapters.agent.clone(), run(command, &mut flags))
 }
 
-async fn run(command: Option<Command>, flags: Flags) -> Result<()> {
+async fn run(command: Option<Command>, flags: &mut Flags) -> Result<()> {
     let is_talk = matches!(command, Some(Command::Ask(_) | Command::Chat));
     if !is_talk && (flags.resume.last || flags.resume.id.is_some()) {
         return Err(terminal::usage(anyhow!("--continue and --resume go with `ask` or `chat`")));
     }
-    let (flags, exe) = (&mut { flags }, current_exe()?);
+    let exe = current_exe()?;
     let setup = || flags.chapters.setup(&exe);
     match command {
         Some(Command::Ask(ask)) => ask.run(flags, setup()?).await,

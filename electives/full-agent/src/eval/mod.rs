@@ -15,7 +15,7 @@ use serde::Serialize;
 use terminal::{Interrupted, Scratch};
 
 use self::tasks::{TASKS, Task};
-use crate::{converse, stack};
+use crate::{session::converse, stack};
 
 #[derive(clap::Args)]
 pub(crate) struct Eval {

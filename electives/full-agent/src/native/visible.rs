@@ -63,7 +63,9 @@ impl Visible {
         let (root, start) = (self.workspace.root(), self.workspace.resolve(path)?);
         ensure!(start.exists(), "there is no file or folder {path}");
         let mut walk = WalkBuilder::new(&start);
-        walk.hidden(false).require_git(false).git_global(false).ignore(false);
+        // In a repository, a `.gitignore` above its root does not count. With none, any does.
+        let is_in_git = start.ancestors().any(|folder| folder.join(".git").exists());
+        walk.hidden(false).require_git(is_in_git).git_global(false).ignore(false);
         walk.filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
 
         let (mut withheld, mut troubles) = (0, Vec::new());

@@ -19,6 +19,7 @@ fn plan_mode_can_look_around_and_gitignore_holds() {
         .file("src/run.log", "tea")
         .file("keep.log", "tea")
         .file("logo.png", PNG);
+    std::fs::write(program.workspace().with_file_name(".gitignore"), "*.rs").unwrap();
     let plan = |tool, arguments| told(&program, tool, arguments, &["--mode=plan"]);
     assert_snapshot!(
         plan("list_files", json!({}))
@@ -29,6 +30,12 @@ fn plan_mode_can_look_around_and_gitignore_holds() {
             + &plan("search_files", json!({"text": ""}))
             + &plan("list_files", json!({"path": "nope"}))
     );
+}
+
+#[test]
+fn gitignore_holds_before_git_init() {
+    let program = agent().file(".gitignore", "a.txt").file("a.txt", "").file("b.txt", "");
+    assert!(told(&program, "list_files", json!({}), &[]).ends_with("ok:\n.gitignore\nb.txt\n\n"));
 }
 
 #[test]

@@ -1,0 +1,28 @@
+//! Above the loop: who hears of each prompt, and who has a slash command.
+
+use anyhow::Result;
+use full_agent::{Flags, Parts, Saved, ServerCommands};
+use skills::Slash;
+use talk::Session;
+
+use crate::{Stack, agent};
+
+/// Starts the servers, lets `job` talk to the agent, and stops them.
+pub(crate) async fn converse<T>(
+    flags: &Flags,
+    parts: &Parts,
+    stack: &Stack,
+    saved: &Saved,
+    job: impl AsyncFnOnce(Session<'_>) -> Result<T>,
+) -> Result<T> {
+    let agent = agent(flags, stack, saved);
+    let (skills, servers) = (Slash::new(&parts.skills, stack.tools.clone()), ServerCommands(parts));
+    let session = saved.resume(Session::new(&agent))?.with(saved).with(&*parts.hooks);
+    let session = session.with(&*stack.metered).with(&*stack.compacting);
+
+    parts.host.start().await;
+    parts.share(&stack.model, &stack.tools).await;
+    let outcome = job(session.with(&skills).with(&servers)).await;
+    parts.host.close().await;
+    outcome
+}
