@@ -16,6 +16,10 @@ use crate::search::{FIND_TOOLS, is_remote};
 /// The most found tools in one request. Or a long conversation would end with them all again.
 const MAX_FOUND: usize = 40;
 
+/// With only the tool's description to go by, a small model may say "I cannot" and never search.
+const HINT: &str = "\n\nYou have many more tools than you can see. \
+    If no tool that you see fits the task, call find_tools first.";
+
 /// A model that is sent a short list of tools.
 pub(crate) struct Shortlist(pub(crate) Box<dyn Model>);
 
@@ -32,7 +36,9 @@ impl Model for Shortlist {
 
     async fn reply(&self, request: Request<'_>) -> Result<Reply> {
         let tools = declared(request.tools, request.messages, self.0.max_tools());
-        self.0.reply(Request { tools: &tools, ..request }).await
+        let can_search = tools.iter().any(|tool| tool.name == FIND_TOOLS);
+        let system = [request.system, if can_search { HINT } else { "" }].concat();
+        self.0.reply(Request { system: &system, tools: &tools, ..request }).await
     }
 }
 

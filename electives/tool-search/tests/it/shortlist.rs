@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use models::{Message, Output, Reply, ToolSpec};
+use models::{Message, Output, Reply, Request, Script, ToolSpec, Vendor};
 use s02_tools::Dispatch;
 use serde_json::json;
 use tool_search::When;
@@ -91,4 +91,18 @@ async fn a_tool_runs_though_the_history_has_lost_its_search() {
 async fn below_the_threshold_every_tool_is_sent() {
     let host = Host::with(vec![mail()]).await;
     assert_eq!(sent(&host.search(When::Auto), &[], 128).await, host.router.list().await);
+}
+
+#[tokio::test]
+async fn the_system_prompt_speaks_of_find_tools_only_when_it_is_declared() {
+    let host = Host::with(vec![mail()]).await;
+    let system = async |when| {
+        let (search, script) = (host.search(when), Script::new().say("{{system}}"));
+        let model = search.shortlist(models::scripted(Vendor::Anthropic, script, models::silent()));
+        let (messages, tools) = (&[Message::User("Go.".into())], &search.list().await);
+        model.reply(Request { system: "Be brief.", messages, tools }).await.unwrap().text
+    };
+    assert_eq!(system(When::Auto).await, "Be brief.");
+    let searching = system(When::On).await;
+    assert!(searching.starts_with("Be brief.\n\n") && searching.ends_with("find_tools first."));
 }
