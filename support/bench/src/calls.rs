@@ -17,8 +17,8 @@ use serde_json::json;
 
 use crate::{echo, median, others, usage};
 
-const CALLS: usize = 5000;
-const ROUNDS: usize = 15;
+pub(crate) const CALLS: usize = 5000;
+pub(crate) const ROUNDS: usize = 15;
 
 pub(crate) async fn against_others() -> Result<()> {
     println!("\nSequential echo calls: medians of {ROUNDS} interleaved rounds of {CALLS}");
@@ -72,7 +72,7 @@ async fn rate(mut echo: impl AsyncFnMut() -> Result<bool>) -> Result<f64> {
     Ok(CALLS as f64 / start.elapsed().as_secs_f64())
 }
 
-async fn ours(tools: usize) -> Result<f64> {
+pub(crate) async fn ours(tools: usize) -> Result<f64> {
     let workspace = Workspace::open(&std::env::temp_dir())?;
     let mut args = echo::command(&["--tools", &tools.to_string()])?;
     let (command, cwd) = (args.remove(0), workspace.root().into());

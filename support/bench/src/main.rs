@@ -3,11 +3,13 @@
 //! - `builds.rs`: how long a class waits for the first build, and what is compiled twice.
 //! - `calls.rs`: calls a second, through our host and through other clients.
 //! - `runs.rs`: whole runs of the real binary: starting up, and growing.
+//! - `full.rs`: what all the electives together cost.
 //! - `echo.rs`: the server that they all talk to. `usage.rs`: time and peak memory.
 
 mod builds;
 mod calls;
 mod echo;
+mod full;
 mod others;
 mod runs;
 mod usage;
@@ -39,6 +41,8 @@ enum Row {
     Start,
     /// 1,000 tools against 100, and 500 turns against 50
     Growth,
+    /// full-agent: a call through every wrapper against s19, and eight idle servers against none
+    Full,
     #[command(hide = true)]
     Echo(echo::Options),
     #[command(hide = true)]
@@ -50,7 +54,17 @@ enum Row {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
-    let all = || vec![Row::Build, Row::Rebuilds, Row::Calls, Row::Servers, Row::Start, Row::Growth];
+    let all = || {
+        vec![
+            Row::Build,
+            Row::Rebuilds,
+            Row::Calls,
+            Row::Servers,
+            Row::Start,
+            Row::Growth,
+            Row::Full,
+        ]
+    };
     for row in Cli::parse().row.map_or_else(all, |row| vec![row]) {
         match row {
             Row::Build => builds::cold()?,
@@ -62,6 +76,7 @@ async fn main() -> Result<()> {
                 calls::with_many_tools().await?;
                 runs::many_turns()?;
             }
+            Row::Full => full::against_s19().await?,
             Row::Echo(options) => echo::serve(options).await?,
             Row::Usage { command } => usage::report(&command)?,
         }

@@ -7,26 +7,31 @@ use tempfile::TempDir;
 use crate::usage::{self, Usage};
 use crate::{builds, echo, median, others};
 
-const ROUNDS: usize = 7;
+pub(crate) const ROUNDS: usize = 7;
 
 /// The binary, and a folder for the files that it is given.
-struct Host(String, TempDir);
+pub(crate) struct Host(String, TempDir);
 
 impl Host {
-    fn new() -> Result<Self> {
-        let built = builds::cargo(&["build", "--release", "-p", "s19-mcp"], None)?;
+    pub(crate) fn new(package: &str) -> Result<Self> {
+        let built = builds::cargo(&["build", "--release", "-p", package], None)?;
         let exe = built.into_iter().find_map(|artifact| artifact.executable);
         Ok(Self(exe.ok_or_else(|| anyhow::anyhow!("cargo built no binary"))?, TempDir::new()?))
     }
 
-    fn file(&self, name: &str, content: &Value) -> Result<String> {
+    pub(crate) fn file(&self, name: &str, content: &Value) -> Result<String> {
         let path = self.1.path().join(name);
         std::fs::write(&path, content.to_string())?;
         Ok(path.display().to_string())
     }
 
     /// Its command line, with `count` echo servers called `s0`, `s1` and so on.
-    fn line(&self, args: &[&str], count: usize, options: &[&str]) -> Result<Vec<String>> {
+    pub(crate) fn line(
+        &self,
+        args: &[&str],
+        count: usize,
+        options: &[&str],
+    ) -> Result<Vec<String>> {
         let echo = echo::command(options)?;
         let entry = |number| (format!("s{number}"), json!({"command": echo[0], "args": echo[1..]}));
         let servers: Map<_, _> = (0..count).map(entry).collect();
@@ -37,7 +42,7 @@ impl Host {
 }
 
 /// Runs the commands turn and turn about, and gives each one's medians and its last output.
-fn compare(commands: &[Vec<String>]) -> Result<Vec<Usage>> {
+pub(crate) fn compare(commands: &[Vec<String>]) -> Result<Vec<Usage>> {
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
         rounds.push(commands.iter().map(|command| usage::of(command)).collect::<Result<Vec<_>>>()?);
@@ -51,7 +56,7 @@ fn compare(commands: &[Vec<String>]) -> Result<Vec<Usage>> {
 }
 
 pub(crate) fn slow_servers() -> Result<()> {
-    let host = Host::new()?;
+    let host = Host::new("s19-mcp")?;
     println!("\nStarting servers that each take 1 s: medians of {ROUNDS}");
     let line = |count| host.line(&["tools"], count, &["--delay-secs", "1"]);
     let runs = compare(&[line(1)?, line(10)?])?;
@@ -62,7 +67,7 @@ pub(crate) fn slow_servers() -> Result<()> {
 }
 
 pub(crate) fn one_call() -> Result<()> {
-    let host = Host::new()?;
+    let host = Host::new("s19-mcp")?;
     println!("\nStart, connect, list, one call, exit: medians of {ROUNDS}");
     let ours = host.line(&["call", "mcp__s0__echo", r#"{"text": "hello"}"#], 1, &[])?;
     let (names, commands): (Vec<_>, Vec<_>) =
@@ -80,7 +85,7 @@ pub(crate) fn one_call() -> Result<()> {
 
 pub(crate) fn many_turns() -> Result<()> {
     const TURNS: [usize; 3] = [50, 250, 500];
-    let host = Host::new()?;
+    let host = Host::new("s19-mcp")?;
     println!(
         "\nOne task of many turns, each echoing 1,000 bytes, scripted model: medians of {ROUNDS}"
     );
