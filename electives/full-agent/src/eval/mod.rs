@@ -3,9 +3,9 @@
 
 mod tasks;
 
-use std::{path::Path, sync::Arc};
+use std::{fs, path::Path, sync::Arc};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::builder::PossibleValuesParser;
 use full_agent::{Flags, Parts, Resume, Saved};
 use models::{Failure, FailureKind, Message, Model, Usage};
@@ -61,13 +61,18 @@ impl Eval {
         flags.chapters.gate.deny.push("Bash".into());
         let model: Arc<dyn Model> = flags.chapters.agent.model()?.into();
 
+        // No `Scratch`, whose path is masked: a real model acts on the path that it is told. And
+        // one path for every task, so that the system prompt stays in the vendor's cache.
+        let temp = tempfile::tempdir().context("cannot make a scratch folder")?;
+        let folder = temp.path().join("project");
+
         let is_wanted =
             |task: &&Task| self.only.is_empty() || self.only.contains(&task.name.into());
         let mut tasks: Vec<Trial> = Vec::new();
         for task in TASKS.iter().filter(is_wanted) {
             for _ in 0..self.runs {
                 let has_spoken = tasks.iter().any(|trial| trial.turns > 0);
-                let trial = attempt(task, &model, has_spoken, flags, exe).await?;
+                let trial = attempt(task, &folder, &model, has_spoken, flags, exe).await?;
                 let verdict = trial.reason.as_deref().unwrap_or("passed");
                 terminal::act("eval", format!("{}: {verdict}", task.name));
                 tasks.push(trial);
@@ -86,17 +91,24 @@ impl Eval {
 
 async fn attempt(
     task: &Task,
+    folder: &Path,
     model: &Arc<dyn Model>,
     has_spoken: bool,
     flags: &Flags,
     exe: &Path,
 ) -> Result<Trial> {
-    let (folder, home) = (Scratch::with_files(task.files)?, Scratch::with_files(&[])?);
-    let mut setup = flags.chapters.setup(exe)?;
-    setup.workspace = Workspace::confined(folder.path())?;
+    if folder.exists() {
+        fs::remove_dir_all(folder).context("cannot empty the scratch folder")?;
+    }
+    fs::create_dir(folder).context("cannot make the scratch folder")?;
+    for (name, text) in task.files {
+        disk::write_atomic(&folder.join(name), text.as_bytes())?;
+    }
+    let (home, mut setup) = (Scratch::with_files(&[])?, flags.chapters.setup(exe)?);
+    setup.workspace = Workspace::confined(folder)?;
     (setup.home, setup.ask_to_trust) = (home.path().into(), false);
     let parts = Parts::load_apart(flags, setup).await?;
-    let saved = Saved::open(home.path(), folder.path(), &Resume::default())?;
+    let saved = Saved::open(home.path(), folder, &Resume::default())?;
     let stack = stack(flags, &parts, Box::new(model.clone()), Nobody);
 
     let (answer, turns) = converse(flags, &parts, &stack, &saved, async |mut session| {
@@ -111,7 +123,7 @@ async fn attempt(
         Err(error) if !has_spoken && turns == 0 && is_out_of_reach(&error) => {
             bail!("the model never replied, so there is no score: {error:#}")
         }
-        answer => answer.and_then(|answer| task.judge(folder.path(), &answer.unwrap_or_default())),
+        answer => answer.and_then(|answer| task.judge(folder, &answer.unwrap_or_default())),
     };
     let reason = verdict.err().map(|why| terminal::mask(&format!("{why:#}")));
     Ok(Trial {

@@ -36,7 +36,21 @@ fn every_task_can_be_done() {
 fn a_model_that_only_says_so_scores_nothing() {
     let program = agent();
     beside(&program, "script.json", &json!({"turns": [say("Done! It all works.")]}));
-    assert_snapshot!(program.run(&["eval"]).stdout);
+    // The tokens depend on the length of the temporary folder's path.
+    let table = program.run(&["eval"]).stdout;
+    let row = |row: &str| match row.contains("FAILED") {
+        true => format!("{}{:>11}{}\n", &row[..14], "...", &row[25..]),
+        false => format!("{row}\n"),
+    };
+    assert_snapshot!(table.lines().map(row).collect::<String>());
+}
+
+#[test]
+fn the_model_is_told_the_real_folder() {
+    let program = agent();
+    play(&program, &[say("{{system}}")]);
+    let shown = program.run(&["eval", "read"]).stderr;
+    assert!(shown.contains("Folder: ") && !shown.contains("<scratch>"), "{shown}");
 }
 
 #[test]
