@@ -80,7 +80,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
 
     story.step(
         "The same wrappers, in the wrong order",
-        "Now `Compacting` is outside `Shortlist`, which so gets only the summary.",
+        "Now `Compacting` is outside `Shortlist`, so the shortlist is handed only the summary.",
     );
     let error = carry_on(flags, &setup, true).await.err().context("that should have failed")?;
     story.show("the error", format!("{error:#}"));

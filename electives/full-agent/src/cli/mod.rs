@@ -70,7 +70,7 @@ enum Command {
     /// Run the agent, or a bundled server, as an MCP server
     #[command(subcommand)]
     Serve(serve::Serve),
-    /// The hook of the demo and the payoff, which so need no shell. It blocks whatever it is given
+    /// A hook that blocks whatever it is given, so that the demo and the payoff need no shell
     #[command(hide = true)]
     Refuse { reason: String },
     /// For `cargo measure`: calls a second
