@@ -33,7 +33,7 @@ impl<D: Dispatch> Dispatch for Gate<D> {
     }
 
     async fn run(&self, call: &ToolCall) -> Output {
-        let Decision { verdict, reason } = match before_the_call(self.settle(call)).await {
+        let Decision { verdict, reason } = match self.settle(call).await {
             Ok(decision) => decision,
             // A call with no known effect cannot be judged, so it must not reach the tools.
             Err(error) => return Output::error(format!("{error:#}")),
@@ -69,7 +69,7 @@ impl<D: Dispatch> Gate<D> {
         if decision.verdict != Verdict::Ask {
             return Ok(decision);
         }
-        let approver = self.approver.lock().await;
+        let approver = before_the_call(self.approver.lock()).await;
         let mut agreed = None;
         loop {
             let effect = self.effect(call)?;
@@ -81,7 +81,7 @@ impl<D: Dispatch> Gate<D> {
             if agreed.as_ref() == Some(&question) {
                 return Ok(Verdict::Allow.because("the user said yes"));
             }
-            match approver.approve(&question).await {
+            match before_the_call(approver.approve(&question)).await {
                 Answer::Once => {}
                 Answer::Always => self.remember(&question.rules)?,
                 Answer::No => return Ok(Verdict::Deny.because(question.refused())),

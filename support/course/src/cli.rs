@@ -44,6 +44,8 @@ enum Command {
     },
     /// Check whenever you save, and move on when you pass
     Watch(Which),
+    /// Show an exercise's task
+    Task(Which),
     /// Show one more hint
     Hint(Which),
     /// Show the course's solution
@@ -111,6 +113,7 @@ fn run(root: &Path, command: Option<Command>) -> Result<bool> {
             return learner::check(&mut workspace()?, &exercises, all);
         }
         Some(Command::Watch(which)) => learner::watch(&mut workspace()?, which.exercise)?,
+        Some(Command::Task(which)) => learner::task(&workspace()?, which.exercise)?,
         Some(Command::Hint(which)) => learner::hint(&mut workspace()?, which.exercise)?,
         Some(Command::Solution { which, apply }) => {
             learner::solution(&mut workspace()?, which.exercise, apply)?

@@ -38,7 +38,7 @@ impl Course {
             for exercise in self.in_other_crates(chapter) {
                 let (name, package) =
                     (test_name(exercise), self.package(&exercise.checkpoint.folder)?);
-                let list = &exercise.checkpoint.tests;
+                let list = self.own_tests(exercise);
                 tests += &format!(
                     "\n#[test]\n#[rustfmt::skip]\nfn {name}() {{\n    checkpoint({package:?}, &{list:?});\n}}\n"
                 );
@@ -65,6 +65,20 @@ impl Course {
         let manifest: toml::Table = self.text(&format!("{folder}/Cargo.toml"))?.parse()?;
         let name = manifest.get("package").and_then(|package| package.get("name")?.as_str());
         name.map(Into::into).with_context(|| format!("{folder} is not a package"))
+    }
+
+    /// A test that several exercises share would blame them all for the fault of one. It is left to
+    /// the last of them, unless it is all that this one has.
+    fn own_tests<'a>(&self, exercise: &'a Exercise) -> Vec<&'a String> {
+        let later = self.exercises.iter().filter(|other| {
+            other.number > exercise.number
+                && other.chapter == exercise.chapter
+                && other.checkpoint.folder == exercise.checkpoint.folder
+        });
+        let theirs: Vec<_> = later.flat_map(|other| &other.checkpoint.tests).collect();
+        let (shared, own): (Vec<_>, Vec<_>) =
+            exercise.checkpoint.tests.iter().partition(|test| theirs.contains(test));
+        if own.is_empty() { shared } else { own }
     }
 
     fn in_other_crates<'a>(&'a self, chapter: &'a str) -> impl Iterator<Item = &'a Exercise> {

@@ -1,9 +1,9 @@
-//! Bare `cargo course`, `check`, `hint`, `solution`, `skip` and `reset`.
+//! Bare `cargo course`, `check`, `task`, `hint`, `solution`, `skip` and `reset`.
 
 use anyhow::{Context, Result};
 
 use super::{State, Workspace, left_out, show};
-use crate::exercise::{Answer, Course, Exercise};
+use crate::exercise::{Answer, Course, Exercise, Kind};
 use crate::judge::{self, Bench, Outcome, Verdict};
 use crate::outline;
 use crate::screen::{self, BOLD, DIM, GREEN, PLAIN};
@@ -16,6 +16,7 @@ pub(crate) fn status(workspace: &Workspace) -> Result<()> {
 fn status_of(workspace: &Workspace, track: &[&Exercise]) {
     show::progress(workspace, track);
     let Some(exercise) = workspace.next(track) else { return show::the_end(workspace, track) };
+    show::past_the_course(workspace, exercise);
     show::task(workspace, exercise);
     // With no name, these commands keep to the chapters.
     let name = if exercise.is_elective { format!(" {}", exercise.name) } else { String::new() };
@@ -113,8 +114,21 @@ fn check_many(workspace: &mut Workspace, chosen: &[&Exercise]) -> Result<bool> {
         }
     }
     screen::say("");
-    show::progress(workspace, chosen);
-    Ok(verdicts.iter().all(|verdict| verdict.outcome == Outcome::Passed))
+    let all_passed = verdicts.iter().all(|verdict| verdict.outcome == Outcome::Passed);
+    match chosen.last() {
+        Some(last) if all_passed => {
+            let in_a_binary = chosen.iter().rfind(|exercise| exercise.kind != Kind::Extend);
+            show::chapter_done(workspace, in_a_binary.unwrap_or(last));
+            status_of(workspace, &course.track(last));
+        }
+        _ => show::progress(workspace, chosen),
+    }
+    Ok(all_passed)
+}
+
+pub(crate) fn task(workspace: &Workspace, name: Option<String>) -> Result<()> {
+    show::task(workspace, current(workspace, &workspace.course, name)?);
+    Ok(())
 }
 
 pub(crate) fn hint(workspace: &mut Workspace, name: Option<String>) -> Result<()> {

@@ -15,7 +15,7 @@ mod show;
 mod watch;
 mod workspace;
 
-pub(crate) use commands::{check, hint, reset, skip, solution, status};
+pub(crate) use commands::{check, hint, reset, skip, solution, status, task};
 pub(crate) use given::came_solved;
 pub(crate) use progress::FILE as PROGRESS;
 pub(crate) use setup::{InitFlags, init, make_workspace, prepare, welcome};

@@ -35,6 +35,7 @@ pub(crate) fn watch(workspace: &mut Workspace, name: Option<String>) -> Result<(
     };
     while let Some(exercise) = named.or_else(|| workspace.next(&among)) {
         show::progress(workspace, &among);
+        show::past_the_course(workspace, exercise);
         show::task(workspace, exercise);
         if let Then::Quit = work_on(workspace, exercise, named.take().is_some(), &keys)? {
             return Ok(());

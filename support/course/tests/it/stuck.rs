@@ -37,6 +37,33 @@ fn the_end_of_a_chapter_says_how_to_run_it() {
 }
 
 #[test]
+fn a_task_can_be_read_ahead_and_a_checked_chapter_leads_on() {
+    let tiny = Tiny::with_workspace("--from s02");
+    let ran = tiny.run("mine", "task square");
+    assert!(ran.stdout.starts_with("5. square") && ran.stderr.is_empty(), "{}", ran.stdout);
+
+    let said = tiny.ok("mine", "check s01");
+    assert!(said.contains("cargo run -p s01-sums") && said.contains("4. negate"), "{said}");
+    assert!(!said.contains("Every exercise is solved"), "{said}");
+}
+
+#[test]
+fn the_end_of_the_course_is_marked_before_the_optional_chapters() {
+    let tiny = Tiny::new();
+    let status = |from: &str| {
+        let mut init = tiny.command("course", &format!("init --from {from}"));
+        assert_eq!(
+            Ran::of(init.arg(tiny.path(from)).current_dir(env!("CARGO_MANIFEST_DIR"))).code,
+            0
+        );
+        tiny.ok(from, "")
+    };
+    assert!(status("s19a").contains("That is the course."));
+    let later = status("s19b");
+    assert!(later.contains("record-a-reply") && !later.contains("That is the course."), "{later}");
+}
+
+#[test]
 fn code_that_a_check_leaves_out_is_explained() {
     let tiny = Tiny::with_workspace("--solved");
     tiny.write("mine/s01-sums/src/mine.rs", "\npub fn twice(n: i32) -> i32 { n + n }\n");
