@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio::sync::watch;
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 #[derive(Clone, Default)]
 pub(crate) struct Busy(watch::Sender<Count>);
@@ -41,7 +41,14 @@ impl Busy {
 
     /// Waits until nothing has been under way for this long, at a stretch.
     pub(crate) async fn quiet_for(&self, duration: Duration) {
-        while self.next_quiet(duration).await.is_some() {}
+        // It looks only when the time may be up. To wake at each change would slow every call.
+        let mut since = Instant::now();
+        loop {
+            sleep(duration.saturating_sub(since.elapsed())).await;
+            let _ = self.0.subscribe().wait_for(|now| now.under_way == 0).await;
+            let Some(end) = self.last_end().filter(|end| *end > since) else { return };
+            since = end;
+        }
     }
 
     /// Waits until nothing has been under way for this long, all stretches together.

@@ -3,20 +3,22 @@
 //! - `bench` is the folder where this happens, and runs cargo there.
 //! - `checkpoint` runs the tests, and compares their snapshots with the course's.
 //! - `messages` points the compiler's words, and a panic's, at the learner's own lines.
-//! - `class` judges many answers with few builds.
+//! - `class` judges a class's answers with few builds, and `switchboard` the course's own.
 
 mod bench;
 mod checkpoint;
 mod class;
 mod messages;
+mod switchboard;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::exercise::{Answer, Exercise, splice};
+use crate::exercise::{Answer, Exercise, Spliced, splice};
 use crate::screen;
 pub(crate) use bench::Bench;
 pub(crate) use class::judge_class;
+pub(crate) use switchboard::Switchboard;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(into = "&str")]
@@ -77,12 +79,20 @@ pub(crate) fn judge(bench: &Bench, exercise: &Exercise, answer: &Answer) -> Resu
     if let Answer::Missing(why) = answer {
         return Ok(Verdict::missing(exercise, why));
     }
-    let spliced = splice(bench.course, &[(exercise, answer)])?;
+    judge_spliced(bench, exercise, answer, &splice(bench.course, &[(exercise, answer)])?)
+}
+
+fn judge_spliced(
+    bench: &Bench,
+    exercise: &Exercise,
+    answer: &Answer,
+    spliced: &Spliced,
+) -> Result<Verdict> {
     let build = bench.build(&spliced.files, &[exercise])?;
     let mut verdict = match build.tests_of(exercise) {
         Some(tests) => checkpoint::run(bench, exercise, tests)?,
         None => {
-            let errors = messages::errors(&build, &spliced);
+            let errors = messages::errors(&build, spliced);
             let first = errors.lines().find(|line| line.starts_with("error"));
             let reason = first.unwrap_or("the build did not finish").to_owned();
             Verdict::new(Outcome::DoesNotCompile, &reason, errors)
@@ -90,9 +100,9 @@ pub(crate) fn judge(bench: &Bench, exercise: &Exercise, answer: &Answer) -> Resu
     };
     if matches!(verdict.outcome, Outcome::Failed | Outcome::TimedOut) {
         // A warning is often the cause: a future that nobody awaits, a result that nobody reads.
-        let warnings = messages::warnings(&build, &spliced, exercise);
+        let warnings = messages::warnings(&build, spliced, exercise);
         verdict.details =
-            warnings + &messages::relocate_panics(&verdict.details, &spliced, exercise);
+            warnings + &messages::relocate_panics(&verdict.details, spliced, exercise);
     }
     if verdict.outcome != Outcome::Passed {
         for advice in exercise.advice_on(answer, &verdict.details) {

@@ -2,13 +2,14 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::exercise::{Answer, Exercise, splice, tests_in};
-use crate::judge::Bench;
+use crate::exercise::{Answer, Exercise, tests_in};
+use crate::judge::Switchboard;
 
 /// With only `exercise` unsolved, its chapter's tests fail, and they fail at its own checkpoint.
-pub(super) fn fails_as_given(bench: &Bench, exercise: &Exercise) -> Result<()> {
+pub(super) fn fails_as_given(board: &Switchboard, exercise: &Exercise) -> Result<()> {
+    let bench = board.bench;
     let starter = Answer::starter(bench.course, exercise)?;
-    let files = splice(bench.course, &[(exercise, &starter)])?.files;
+    let files = board.select(&[(exercise, &starter)])?.files;
     let tests = tests_in(&exercise.chapter, exercise);
     let ran = bench.cargo_test(&files, &exercise.chapter, &tests)?;
     ensure!(
@@ -23,12 +24,13 @@ pub(super) fn fails_as_given(bench: &Bench, exercise: &Exercise) -> Result<()> {
 /// With these answers in place of the course's, the chapter's tests pass. Among them is every
 /// checkpoint up to this chapter, so one that fails in its own chapter fails here too.
 pub(super) fn passes_with(
-    bench: &Bench,
+    board: &Switchboard,
     chapter: &str,
     answers: &[(&Exercise, Answer)],
 ) -> Result<String> {
+    let bench = board.bench;
     let answers: Vec<_> = answers.iter().map(|(exercise, answer)| (*exercise, answer)).collect();
-    let ran = bench.cargo_test(&splice(bench.course, &answers)?.files, chapter, &[])?;
+    let ran = bench.cargo_test(&board.select(&answers)?.files, chapter, &[])?;
     ensure!(ran.code == Some(0), "it fails on answers that pass `check`:\n{}", ran.output);
 
     let wanted: Vec<_> = bench.course.up_to(chapter).flat_map(|it| tests_in(chapter, it)).collect();

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::one_judge;
 use crate::exec;
 use crate::exercise::{Answer, Course, Edit, Exercise};
-use crate::judge::{Bench, Outcome, judge};
+use crate::judge::{Bench, Outcome, Switchboard};
 use crate::screen::{self, GREEN, RED};
 
 pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
@@ -39,14 +39,13 @@ pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
         }
         anyhow::Ok(())
     };
-    // All the solutions are one and the same build, so they go first.
-    let solved: Vec<Result<()>> =
-        chosen.iter().map(|exercise| passes_when_solved(&bench, exercise)).collect();
+    let answers: Vec<_> = chosen.iter().map(|&it| (it, answers_to(&course, it))).collect();
+    let board = Switchboard::new(&bench, &answers)?;
     let (mut in_other_words, mut all_are_sound) = (Vec::new(), true);
-    for (&exercise, solved) in chosen.iter().zip(solved) {
-        let proved = solved.and_then(|()| {
-            fails_when_not(&bench, exercise)?;
-            in_other_words.extend(takes_other_answers(&bench, exercise)?.map(|it| (exercise, it)));
+    for &exercise in &chosen {
+        let proved = passes_when_solved(&board, exercise).and_then(|()| {
+            fails_when_not(&board, exercise)?;
+            in_other_words.extend(takes_other_answers(&board, exercise)?.map(|it| (exercise, it)));
             let (wrong, right) = (exercise.wrong.len(), exercise.right.len());
             Ok(format!(
                 "passes when solved, fails as given; refuses {wrong} wrong, takes {right} right"
@@ -59,7 +58,7 @@ pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
     for chapter in
         chosen.iter().filter(|_| all_are_sound).map(|it| &it.chapter).collect::<BTreeSet<_>>()
     {
-        let proved = one_judge::passes_with(&bench, chapter, &in_other_words);
+        let proved = one_judge::passes_with(&board, chapter, &in_other_words);
         report(&format!("cargo test -p {chapter}"), proved)?;
     }
     if names.is_empty() {
@@ -69,10 +68,18 @@ pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
     Ok(problems == 0)
 }
 
-fn passes_when_solved(bench: &Bench, exercise: &Exercise) -> Result<()> {
-    let verdict = judge(bench, exercise, &Answer::solution(bench.course, exercise)?)?;
+/// One that cannot be made is reported when its turn comes.
+fn answers_to(course: &Course, exercise: &Exercise) -> Vec<Answer> {
+    let edits = exercise.wrong.iter().chain(&exercise.right);
+    let others = edits.map(|edit| edited(course, exercise, edit));
+    let given = [Answer::solution(course, exercise), Answer::starter(course, exercise)];
+    given.into_iter().chain(others).flatten().collect()
+}
+
+fn passes_when_solved(board: &Switchboard, exercise: &Exercise) -> Result<()> {
+    let verdict = board.judge(exercise, &Answer::solution(board.bench.course, exercise)?)?;
     ensure!(verdict.outcome == Outcome::Passed, "its solution does not pass:\n{}", verdict.details);
-    let has_snapshot = |test: &String| bench.course.snapshot(exercise, test).is_some();
+    let has_snapshot = |test: &String| board.bench.course.snapshot(exercise, test).is_some();
     ensure!(
         exercise.checkpoint.tests.iter().any(has_snapshot),
         "none of its tests has a snapshot named after it"
@@ -80,22 +87,22 @@ fn passes_when_solved(bench: &Bench, exercise: &Exercise) -> Result<()> {
     Ok(())
 }
 
-fn fails_when_not(bench: &Bench, exercise: &Exercise) -> Result<()> {
-    must_fail(bench, exercise, "its starter", &Answer::starter(bench.course, exercise)?)?;
-    one_judge::fails_as_given(bench, exercise)?;
+fn fails_when_not(board: &Switchboard, exercise: &Exercise) -> Result<()> {
+    must_fail(board, exercise, "its starter", &Answer::starter(board.bench.course, exercise)?)?;
+    one_judge::fails_as_given(board, exercise)?;
     for (index, edit) in exercise.wrong.iter().enumerate() {
         let what = format!("wrong answer {}", index + 1);
-        must_fail(bench, exercise, &what, &edited(bench.course, exercise, edit)?)?;
+        must_fail(board, exercise, &what, &edited(board.bench.course, exercise, edit)?)?;
     }
     Ok(())
 }
 
 /// Gives back the last of them, if there is one.
-fn takes_other_answers(bench: &Bench, exercise: &Exercise) -> Result<Option<Answer>> {
+fn takes_other_answers(board: &Switchboard, exercise: &Exercise) -> Result<Option<Answer>> {
     let mut last = None;
     for (index, edit) in exercise.right.iter().enumerate() {
-        let answer = edited(bench.course, exercise, edit)?;
-        let verdict = judge(bench, exercise, &answer)?;
+        let answer = edited(board.bench.course, exercise, edit)?;
+        let verdict = board.judge(exercise, &answer)?;
         let number = index + 1;
         ensure!(
             verdict.outcome == Outcome::Passed,
@@ -113,8 +120,8 @@ fn edited(course: &Course, exercise: &Exercise, edit: &Edit) -> Result<Answer> {
     Answer::cut(course, exercise, files)
 }
 
-fn must_fail(bench: &Bench, exercise: &Exercise, what: &str, answer: &Answer) -> Result<()> {
-    let verdict = judge(bench, exercise, answer)?;
+fn must_fail(board: &Switchboard, exercise: &Exercise, what: &str, answer: &Answer) -> Result<()> {
+    let verdict = board.judge(exercise, answer)?;
     match verdict.outcome {
         Outcome::Failed => Ok(()),
         Outcome::Passed => bail!("{what} passes the checkpoint"),

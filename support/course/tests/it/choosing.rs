@@ -71,7 +71,9 @@ fn a_workspace_can_start_at_an_elective_or_hold_a_few_exercises() {
 #[test]
 fn a_chapter_is_checked_by_itself() {
     let tiny = Tiny::with_workspace("--only s02");
-    assert!(tiny.ok("mine", "check s01").contains("3/3"));
+    let said = tiny.ok("mine", "check s01");
+    assert_eq!(said.matches(" passed\n").count(), 3, "{said}");
+    assert!(said.contains("3/5") && said.contains("4. negate"), "it leads on: {said}");
     assert_eq!(tiny.run("mine", "check s02").code, 1);
     tiny.edit("mine", SUMS, "n * 2", "n * 3");
     assert_eq!(tiny.run("mine", "check s01").code, 1);
