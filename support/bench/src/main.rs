@@ -1,6 +1,7 @@
 //! `cargo measure`: each figure beside its baseline, in one run. docs/performance.md has the method.
 //!
 //! - `builds.rs`: how long a class waits for the first build, and what is compiled twice.
+//! - `release.rs`: the README's commands, against the first release.
 //! - `calls.rs`: calls a second, through our host and through other clients.
 //! - `runs.rs`: whole runs of the real binary: starting up, and growing.
 //! - `full.rs`: what all the electives together cost.
@@ -11,6 +12,7 @@ mod calls;
 mod echo;
 mod full;
 mod others;
+mod release;
 mod runs;
 mod usage;
 
@@ -33,6 +35,8 @@ enum Row {
     Build,
     /// The dependencies that later chapters and the tests compile a second time
     Rebuilds,
+    /// A cold run of s19 and of the tests, against the first release
+    Release,
     /// Sequential echo calls, against other clients
     Calls,
     /// Starting ten slow servers, against one
@@ -58,6 +62,7 @@ async fn main() -> Result<()> {
         vec![
             Row::Build,
             Row::Rebuilds,
+            Row::Release,
             Row::Calls,
             Row::Servers,
             Row::Start,
@@ -69,6 +74,7 @@ async fn main() -> Result<()> {
         match row {
             Row::Build => builds::cold()?,
             Row::Rebuilds => builds::twice()?,
+            Row::Release => release::against_the_first()?,
             Row::Calls => calls::against_others().await?,
             Row::Servers => runs::slow_servers()?,
             Row::Start => runs::one_call()?,
