@@ -46,9 +46,11 @@ fn the_changed_call_is_the_one_that_runs() {
     ] {
         let program = with_hooks(&[("PreToolUse", answers("PreToolUse", input.clone()))]);
         let result = told(&write(&program, "asked.txt", flags));
+        // The reason for a refusal is in the learner's own words, from s07.
+        let status = result.split(':').next().unwrap();
         let files = ["asked.txt", "changed.txt"].into_iter().filter(|file| has(&program, file));
         text += &format!(
-            "{}\n    {result}\n    on disk: {:?}\n",
+            "{}\n    {status}\n    on disk: {:?}\n",
             flags.join(" "),
             Vec::from_iter(files)
         );
