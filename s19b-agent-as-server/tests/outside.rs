@@ -21,7 +21,7 @@ fn drives_a_conversation(program: &str, host: &str) {
         assert_eq!(
             lines,
             [
-                &format!("protocol {version}, 9 tools"),
+                &format!("protocol {version}, 10 tools"),
                 "allowing write_file",
                 "agent: write_file said: Wrote 10 bytes to RELEASE.txt.",
                 "files: pelican-42",
