@@ -123,7 +123,11 @@ async fn attempt(
         Err(error) if !has_spoken && turns == 0 && is_out_of_reach(&error) => {
             bail!("the model never replied, so there is no score: {error:#}")
         }
-        answer => answer.and_then(|answer| task.judge(folder, &answer.unwrap_or_default())),
+        Err(error) => Err(error),
+        Ok(answer) => match answer.unwrap_or_default().trim() {
+            "" => task.judge(folder, "").context("the model's answer is empty"),
+            answer => task.judge(folder, answer),
+        },
     };
     let reason = verdict.err().map(|why| terminal::mask(&format!("{why:#}")));
     Ok(Trial {
