@@ -15,7 +15,7 @@ use s07_permissions::{Gate, Mode, Nobody, Policy};
 use s19_mcp::{MCPClient, Router, Timeouts};
 use serde_json::json;
 
-use crate::{echo, median, others, usage};
+use crate::{echo, median, others, ratio, usage};
 
 pub(crate) const CALLS: usize = 5000;
 pub(crate) const ROUNDS: usize = 15;
@@ -40,11 +40,8 @@ pub(crate) async fn against_others() -> Result<()> {
     }
     let rate = |client: usize| median(rounds.iter().map(|round| round[client].1));
     for (client, (name, _)) in rounds[0].iter().enumerate() {
-        println!(
-            "  {name:28}{:7.0} a second   ours is {:.2}×",
-            rate(client),
-            rate(0) / rate(client)
-        );
+        let ours = ratio(rounds.iter().map(|round| [round[0].1, round[client].1]));
+        println!("  {name:28}{:7.0} a second   ours is {ours}", rate(client));
     }
     Ok(())
 }
@@ -56,7 +53,8 @@ pub(crate) async fn with_many_tools() -> Result<()> {
         rounds.push([1e6 / ours(100).await?, 1e6 / ours(1000).await?]);
     }
     let [few, many] = [0, 1].map(|size| median(rounds.iter().map(|round| round[size])));
-    println!("  100 tools {few:.0} µs, 1,000 tools {many:.0} µs: {:.2}×", many / few);
+    let growth = ratio(rounds.iter().map(|&[few, many]| [many, few]));
+    println!("  100 tools {few:.0} µs, 1,000 tools {many:.0} µs: {growth}");
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::calls::{self, CALLS, ROUNDS};
 use crate::runs::{self, Host};
-use crate::{median, usage};
+use crate::{median, ratio, usage};
 
 pub(crate) async fn against_s19() -> Result<()> {
     let host = Host::new("full-agent")?;
@@ -18,7 +18,8 @@ pub(crate) async fn against_s19() -> Result<()> {
         rounds.push([calls::ours(1).await?, usage::of(&line)?.stdout.trim().parse()?]);
     }
     let [s19, full] = [0, 1].map(|which| median(rounds.iter().map(|round| round[which])));
-    println!("  s19 {s19:.0} a second, every wrapper {full:.0}: {:.2}×", full / s19);
+    let share = ratio(rounds.iter().map(|&[s19, full]| [full, s19]));
+    println!("  s19 {s19:.0} a second, full-agent {full:.0}: {share}");
 
     println!("\nfull-agent call read_file, servers that take 1 s: medians of {}", runs::ROUNDS);
     let path = json!({"path": host.file("a.json", &json!("pelican"))?}).to_string();
