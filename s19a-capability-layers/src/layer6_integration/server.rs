@@ -221,7 +221,7 @@ impl Server {
         if !self.handler.user.lock().await.agrees(&question, &refusal.text()).await {
             return Err(refusal);
         }
-        let login = Box::pin(self.answer(Some(challenge))).await; // Too large to copy at each call.
+        let login = self.answer(Some(challenge)).await;
         login.map_err(|why| Output::error(terminal::mask(&format!("{why:#}"))))?;
         attempt().await.map_err(|(output, _)| output)
     }

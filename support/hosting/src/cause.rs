@@ -16,9 +16,13 @@ pub struct Cause {
 }
 
 /// Runs a `call` that turns its failure into words, and gives the cause in place of those words.
-pub async fn with_cause<T>(call: impl Future<Output = T>) -> Result<T, Cause> {
-    let (outcome, cause) = wire::with_failure(call, Cause::of).await;
-    cause.map_or(Ok(outcome), Err)
+pub fn with_cause<T>(call: impl Future<Output = T>) -> impl Future<Output = Result<T, Cause>> {
+    // On the heap. It is 5 kB, and each future that is wrapped round it would make another copy.
+    let call = Box::pin(call);
+    async {
+        let (outcome, cause) = wire::with_failure(call, Cause::of).await;
+        cause.map_or(Ok(outcome), Err)
+    }
 }
 
 impl Cause {
