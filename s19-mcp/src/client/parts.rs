@@ -1,6 +1,8 @@
 //! The parts that `connect`, `list_tools` and `call_tool` are made of, for a host that wants more.
 
 use anyhow::Result;
+use futures_util::future::BoxFuture;
+use rmcp::model::ClientConfig;
 use rmcp::{
     ClientHandler, RoleClient, ServiceError, service::RunningService, transport::Transport,
 };
@@ -10,17 +12,21 @@ use wire::{Changed, Child, Wire};
 use super::{MCPClient, Timeouts, freshness::Signs};
 use crate::edges::{eras, undeclared};
 
-impl<H: ClientHandler + Clone> MCPClient<H> {
+impl MCPClient {
     /// Starts `child`, and greets it over its stdin and stdout.
-    pub(super) async fn greet(
-        name: &str,
-        handler: H,
-        child: &Child,
+    ///
+    /// It is boxed, so that `rmcp`'s client is compiled here once, and not in each caller's crate.
+    pub(super) fn greet<'a>(
+        name: &'a str,
+        hello: ClientConfig,
+        child: &'a Child,
         timeouts: Timeouts,
-    ) -> Result<Self> {
-        Self::over(name, handler, || async { child.dial() }, timeouts).await
+    ) -> BoxFuture<'a, Result<Self>> {
+        Box::pin(Self::over(name, hello, || async { child.dial() }, timeouts))
     }
+}
 
+impl<H: ClientHandler + Clone> MCPClient<H> {
     /// Greets a server over any transport, in whichever era it speaks. Lists nothing yet.
     ///
     /// `dial` may be called twice; see `eras.rs`.
@@ -52,7 +58,7 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
         timeouts: Timeouts,
     ) -> Result<Self> {
         let child = Child::new(name, launch)?;
-        let start = Self::greet(name, handler, &child, timeouts);
+        let start = Self::over(name, handler, || async { child.dial() }, timeouts);
         let client = child.within(timeouts.connect, start).await?;
         Ok(Self { child: Some(child), ..client })
     }

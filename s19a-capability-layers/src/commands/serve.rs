@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use s07_permissions::Flags;
-use web_servers::{Authority, Era, Showcase, Site};
+use web_servers::{Authority, Era, Showcase};
 
 /// A server that is built in.
 #[derive(clap::Subcommand)]
@@ -42,14 +42,14 @@ impl Serve {
         flags.refuse("this server has no gate, so give them to its host")?;
         let showcase = Showcase::new();
         let site = match transport.as_str() {
-            "http" => Site::streamable(move || showcase.clone()).era(era),
-            "sse" => Site::sse(move || showcase.clone()),
+            "http" => showcase.over_http().era(era),
+            "sse" => showcase.over_sse(),
             _ if oauth => {
                 return Err(terminal::usage(anyhow::anyhow!(
                     "--oauth needs --transport http or sse"
                 )));
             }
-            _ => return web_servers::serve_stdio(showcase.crashable(), era).await,
+            _ => return showcase.crashable().over_stdio(era).await,
         };
         let issuer = if oauth { Some(Authority::start().await?) } else { None };
         let site = match &issuer {

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Result, anyhow};
 use futures_util::{FutureExt, future::BoxFuture};
-use hosting::keep_subscribed;
+use hosting::{keep_subscribed, unsubscribe};
 use rmcp::{ClientHandler, service::Subscription};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -100,18 +100,19 @@ impl<H: ClientHandler + Clone> Supervisor<H> {
     }
 
     /// Returns when the server is no longer connected, for whatever reason.
-    async fn watch(&self, now: &Now<H>, client: &Connection<H>, changes: Option<Subscription>) {
+    async fn watch(&self, now: &Now<H>, client: &Connection<H>, mut changes: Option<Subscription>) {
         let lost = async {
             closed(client, Duration::from_millis(250)).await;
             hung_up(client).await
         };
-        let notices = keep_subscribed(changes, || subscribe(client), || client.expire_tools());
+        let notices = keep_subscribed(&mut changes, || subscribe(client), || client.expire_tools());
         tokio::join!(
             self.when(now, lost),
             self.when(now, self.link.activity.idle_for(self.idle).map(|()| Event::Idle)),
             self.when(now, sleep(STEADY).map(|()| Event::Worked)),
             self.when(now, notices.map(event_for)),
         );
+        unsubscribe(changes).await;
     }
 
     /// Waits for an event and applies it, unless the link moves on first.

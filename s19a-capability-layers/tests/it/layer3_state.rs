@@ -248,3 +248,11 @@ async fn a_new_session_or_a_new_entry_loses_state_too() {
     assert_eq!(echo().await, format!("ok: {STATE_LOST}\nhi"));
     assert_eq!(echo().await, "ok: hi");
 }
+
+#[tokio::test]
+async fn a_subscription_is_cancelled_before_its_server_is_asked_to_end() {
+    let s19a = crate::s19a_with(json!({"it": stdio("showcase --era modern")}));
+    let ran = crate::run(&s19a, "tools --wire").await;
+    let after = ran.stderr.split_once("subscriptions/listen").unwrap().1;
+    assert!(after.contains("notifications/cancelled"), "{ran}");
+}

@@ -36,7 +36,7 @@ pub use callback::Callback;
 pub use cause::{Cause, with_cause};
 pub use form::fill_in;
 pub use memory::Memory;
-pub use notices::keep_subscribed;
+pub use notices::{keep_subscribed, unsubscribe};
 pub use own_files::{CONFIG_VERSION, check_version, project_folder};
 pub use pages::every_page;
 pub use signing::{ensure_private, first_scope_beyond, resume_login};

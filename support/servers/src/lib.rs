@@ -62,6 +62,6 @@ impl Bundled {
             toolset =
                 toolset.through(gated::gated(name, pool, &Workspace::open(workspace)?, flags)?);
         }
-        wire::serve_stdio(toolset).await
+        toolset.serve_stdio().await
     }
 }

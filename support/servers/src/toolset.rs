@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use futures_util::future::BoxFuture;
 use models::{Content, Output, Status, ToolCall, ToolSpec};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -46,7 +47,12 @@ impl Toolset {
     /// The same as `wire::serve_stdio(self)`.
     #[doc(hidden)]
     pub async fn serve_stdio(self) -> Result<()> {
-        wire::serve_stdio(self).await
+        self.serving().await
+    }
+
+    /// Boxed, so that `rmcp`'s server is compiled here once, and not in each binary.
+    fn serving(self) -> BoxFuture<'static, Result<()>> {
+        Box::pin(wire::serve_stdio(self))
     }
 }
 

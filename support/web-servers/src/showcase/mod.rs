@@ -1,9 +1,10 @@
 //! A tea room that uses every part of MCP which our host supports. This file answers the protocol;
-//! the rest is in `tools.rs`, `questions.rs`, `resources.rs` and `prompts.rs`.
+//! the rest is in `tools.rs`, `questions.rs`, `resources.rs`, `prompts.rs` and `serving.rs`.
 
 mod prompts;
 mod questions;
 mod resources;
+mod serving;
 mod tools;
 
 use std::{
