@@ -122,7 +122,7 @@ fn no_way_out_leaves_a_server_running() {
         (hang, "", Some("HUP"), 130),
         (hang, "", Some("QUIT"), 130),
     ];
-    for (args, switch, sent, code) in ways_out {
+    let leave = |(args, switch, sent, code): (&[&str], &str, Option<&str>, i32)| {
         let script =
             format!(r#"echo $$ > p; mv p pid; exec "$0" serve faulty --stubborn {switch}"#);
         let config = json!({"s": {"command": "sh", "args": ["-c", script, EXE]}});
@@ -135,7 +135,9 @@ fn no_way_out_leaves_a_server_running() {
         assert_eq!(host.wait_with_output().unwrap().status.code(), Some(code), "{args:?} {sent:?}");
         let pid = std::fs::read_to_string(pid_file).unwrap().trim().parse().unwrap();
         eventually("the server is gone", || !is_alive(pid));
-    }
+    };
+    // Side by side, since most of them wait for the server's time to run out.
+    std::thread::scope(|scope| drop(ways_out.map(|way| scope.spawn(move || leave(way)))));
 }
 
 #[test]

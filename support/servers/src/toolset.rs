@@ -50,7 +50,7 @@ impl Toolset {
         self.serving().await
     }
 
-    /// Boxed, so that `rmcp`'s server is compiled here once, and not in each binary.
+    /// Boxed, so that `rmcp`'s handling of requests is compiled here once, and not in each binary.
     fn serving(self) -> BoxFuture<'static, Result<()>> {
         Box::pin(wire::serve_stdio(self))
     }

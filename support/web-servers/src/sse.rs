@@ -11,8 +11,9 @@ use hyper::{
     header::{ALLOW, CONTENT_TYPE},
 };
 use rmcp::{
-    ServerHandler, ServiceExt,
+    RoleServer, ServerHandler, ServiceExt,
     model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
+    service::DynService,
 };
 use serde_json::json;
 use sse_stream::SseBody;
@@ -28,8 +29,11 @@ use crate::{
 
 const QUEUED_MESSAGES: usize = 64;
 
-pub(crate) struct Sse<S> {
-    make: Box<dyn Fn() -> S + Send + Sync>,
+/// Boxed, so that this transport is compiled once, and not for each server.
+type AnyServer = Box<dyn DynService<RoleServer>>;
+
+pub(crate) struct Sse {
+    make: Box<dyn Fn(Era) -> AnyServer + Send + Sync>,
     sessions: Mutex<HashMap<String, Session>>,
 }
 
@@ -38,8 +42,9 @@ struct Session {
     _ends_it: DropGuard,
 }
 
-impl<S: ServerHandler> Sse<S> {
-    pub(crate) fn new(make: impl Fn() -> S + Send + Sync + 'static) -> Self {
+impl Sse {
+    pub(crate) fn new<S: ServerHandler>(make: impl Fn() -> S + Send + Sync + 'static) -> Self {
+        let make = move |era| InEra { server: make(), era }.into_dyn();
         Self { make: Box::new(make), sessions: Mutex::default() }
     }
 
@@ -58,7 +63,7 @@ impl<S: ServerHandler> Sse<S> {
             std::io::Error::from(std::io::ErrorKind::BrokenPipe)
         });
         let pipes = (outgoing, stream::poll_fn(move |cx| posted.poll_recv(cx)));
-        let serving = InEra { server: (self.make)(), era }.serve_with_ct(pipes, ended.clone());
+        let serving = (self.make)(era).serve_with_ct(pipes, ended.clone());
         tokio::spawn(async { serving.await.ok()?.waiting().await.ok() });
 
         // The stream owns this guard, so a client that hangs up ends its session.
@@ -92,7 +97,7 @@ impl<S: ServerHandler> Sse<S> {
 }
 
 #[async_trait]
-impl<S: ServerHandler> Transport for Sse<S> {
+impl Transport for Sse {
     fn path(&self) -> &'static str {
         "/sse"
     }

@@ -5,10 +5,11 @@
 use std::io::{self, Cursor};
 
 use anyhow::Result;
-use futures_util::stream::try_unfold;
+use futures_util::{future::BoxFuture, stream::try_unfold};
 use rmcp::model::{ClientJsonRpcMessage, ErrorData, RequestId, ServerJsonRpcMessage};
+use rmcp::service::{DynService, ServerInitializeError};
 use rmcp::transport::{Transport, async_rw::AsyncRwTransport};
-use rmcp::{RoleServer, Service, ServiceExt, service::ServerInitializeError};
+use rmcp::{RoleServer, Service, ServiceExt};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
@@ -20,15 +21,22 @@ use crate::{lines::LINE_LIMIT, mends::excerpt};
 
 /// Speaks MCP on stdin and stdout until the host closes stdin.
 pub async fn serve_stdio(server: impl Service<RoleServer>) -> Result<()> {
-    let (refuse, refusals) = channel(1);
-    let inner =
-        AsyncRwTransport::new_server(checked(tokio::io::stdin(), refuse), tokio::io::stdout());
-    match server.serve(Host { inner, refusals }).await {
-        Ok(running) => drop(running.waiting().await?),
-        Err(ServerInitializeError::ConnectionClosed(_)) => {} // The host looked, and left.
-        Err(error) => return Err(error.into()),
-    }
-    Ok(())
+    serve_any(server.into_dyn()).await
+}
+
+/// Neither generic nor `async`, so `rmcp`'s serving is compiled here once, and not for each server.
+fn serve_any(server: Box<dyn DynService<RoleServer>>) -> BoxFuture<'static, Result<()>> {
+    Box::pin(async {
+        let (refuse, refusals) = channel(1);
+        let inner =
+            AsyncRwTransport::new_server(checked(tokio::io::stdin(), refuse), tokio::io::stdout());
+        match server.serve(Host { inner, refusals }).await {
+            Ok(running) => drop(running.waiting().await?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {} // The host looked, and left.
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    })
 }
 
 /// A host's message as the server should get it, or else the error to send back.
