@@ -109,7 +109,8 @@ impl User for Agreeable {
     }
 
     async fn open(&self, page: &Url) -> Result<()> {
-        reqwest::Client::builder().no_proxy().build()?.get(page.clone()).send().await?;
+        let browser = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
+        browser.get(page.clone()).send().await?;
         Ok(())
     }
 }

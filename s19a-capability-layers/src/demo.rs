@@ -158,7 +158,8 @@ impl User for ScriptedUser {
             "The browser opens {} at the issuer, and is sent back.",
             page.path()
         ));
-        reqwest::Client::builder().no_proxy().build()?.get(page.clone()).send().await?;
+        let browser = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
+        browser.get(page.clone()).send().await?;
         Ok(())
     }
 }

@@ -6,7 +6,8 @@ use crate::{EXE, run, s19a_with, stdio};
 
 #[test]
 fn demo() {
-    let s19a = Program::new(EXE);
+    // As in a bare container, which has no certificates.
+    let s19a = Program::new(EXE).env("SSL_CERT_FILE", "none").env("SSL_CERT_DIR", "none");
     assert_snapshot!(s19a.run(&[]));
     assert!(s19a.left_nothing());
 }

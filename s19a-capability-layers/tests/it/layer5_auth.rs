@@ -32,16 +32,8 @@ fn stored(rig: &Rig) -> Value {
 }
 
 async fn visit(page: &str) -> u16 {
-    reqwest::Client::builder()
-        .no_proxy()
-        .build()
-        .unwrap()
-        .get(page)
-        .send()
-        .await
-        .unwrap()
-        .status()
-        .as_u16()
+    let browser = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    browser.get(page).send().await.unwrap().status().as_u16()
 }
 
 /// Runs `mcp login`, and visits the page that it prints. Returns that page.
@@ -68,6 +60,16 @@ async fn a_token_that_runs_out_is_refreshed_over_either_transport() {
         assert_eq!(echo(&rig).await, "ok: in");
         assert_eq!(issuer.grants(), ["authorization_code read", "refresh_token read"]);
     }
+}
+
+#[tokio::test]
+async fn a_server_on_loopback_needs_no_certificates() {
+    let (_issuer, site) = club(Site::streamable(Showcase::new)).await;
+    let s19a = s19a_with(json!({"club": {"url": site.url()}}));
+    let s19a = s19a.env("SSL_CERT_FILE", "no-such-file").env("SSL_CERT_DIR", "no-such-folder");
+    assert!(run(&s19a, "mcp list").await.stdout.contains("needs-auth"));
+    log_in_by_command(&s19a, "club").await;
+    assert_eq!(run(&s19a, "mcp probe club").await.code, 0);
 }
 
 #[tokio::test]

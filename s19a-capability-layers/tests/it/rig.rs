@@ -101,7 +101,8 @@ impl User for ScriptedUser {
     async fn open(&self, page: &Url) -> anyhow::Result<()> {
         *self.seen.lock().unwrap() += &format!("[opens {}]\n", page.path());
         if page.host_str() == Some("127.0.0.1") {
-            reqwest::Client::builder().no_proxy().build()?.get(page.clone()).send().await?;
+            let browser = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
+            browser.get(page.clone()).send().await?;
         }
         Ok(())
     }

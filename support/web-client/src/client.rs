@@ -40,6 +40,13 @@ pub(crate) fn builder(url: &Url) -> ClientBuilder {
     if is_loopback(url) { builder.no_proxy() } else { builder }
 }
 
+/// The same, for a client that visits no other origin. Plain HTTP on this machine then needs no
+/// certificates: they are slow to load, and a bare container has none.
+pub(crate) fn only_for(url: &Url) -> ClientBuilder {
+    let is_plain = is_loopback(url) && url.scheme() == "http";
+    if is_plain { builder(url).tls_certs_only([]) } else { builder(url) }
+}
+
 /// Every request carries the user's keys, so a server may not send it on to someone else.
 fn stay_on_this_host(attempt: Attempt) -> reqwest::redirect::Action {
     let (first, count) = (attempt.previous().first(), attempt.previous().len());

@@ -43,7 +43,7 @@ pub(crate) struct Shared {
 impl Exchange {
     /// For the server at `url`, which speaks Streamable HTTP or else HTTP+SSE.
     pub fn new(server: &str, url: &Url, streamable: bool) -> anyhow::Result<Self> {
-        let http = client::builder(url).build().context("cannot set up HTTP")?;
+        let http = client::only_for(url).build().context("cannot set up HTTP")?;
         let (listed, has_greeted, renewed) = Default::default();
         let server = server.into();
         Ok(Self(Arc::new(Shared { server, listed, http, streamable, has_greeted, renewed })))

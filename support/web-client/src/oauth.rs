@@ -57,8 +57,11 @@ impl Visitor {
 
         let lookup = Lookup { host, rule: self.rule };
         // A proxy would look the name up itself, and `localhost` is not to be left to it.
-        let near = if is_loopback(request.url()) { request.url() } else { &self.server };
-        let mut builder = client::builder(near).timeout(TIME_LIMIT).dns_resolver(lookup);
+        let builder = match is_loopback(request.url()) {
+            true => client::only_for(request.url()),
+            false => client::builder(&self.server),
+        };
+        let mut builder = builder.timeout(TIME_LIMIT).dns_resolver(lookup);
         if asked.redirect_policy == OAuthHttpRedirectPolicy::Stop {
             builder = builder.redirect(reqwest::redirect::Policy::none());
         }

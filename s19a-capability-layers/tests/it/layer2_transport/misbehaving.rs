@@ -133,7 +133,13 @@ async fn our_own_servers_refuse_a_number_that_they_would_change() {
     for (label, _, site) in sites(Showcase::new).await {
         let url: reqwest::Url = site.url().parse().unwrap();
         web_client::Exchange::new(label, &url, true).unwrap(); // It sets up TLS for `reqwest`.
-        let post = reqwest::Client::builder().no_proxy().build().unwrap().post(url).body(call(1));
+        let post = reqwest::Client::builder()
+            .no_proxy()
+            .tls_certs_only([])
+            .build()
+            .unwrap()
+            .post(url)
+            .body(call(1));
         assert!(post.send().await.unwrap().text().await.unwrap().contains(refusal), "{label}");
     }
 }

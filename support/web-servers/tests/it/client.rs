@@ -65,7 +65,8 @@ impl ClientHandler for User {
 pub(crate) fn http() -> reqwest::Client {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds much sooner")]
     rustls::crypto::ring::default_provider().install_default().ok();
-    let builder = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0);
+    let builder =
+        reqwest::Client::builder().no_proxy().tls_certs_only([]).pool_max_idle_per_host(0);
     builder.redirect(reqwest::redirect::Policy::none()).build().unwrap()
 }
 
