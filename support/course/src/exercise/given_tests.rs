@@ -17,22 +17,7 @@ impl Course {
     pub(crate) fn give_tests(&self, files: &mut Files) -> Result<()> {
         let chapters: BTreeSet<_> =
             self.exercises.iter().map(|it| (&it.chapter, it.folder())).collect();
-        let mut folders: BTreeSet<_> = chapters.iter().map(|(_, folder)| folder).collect();
-        folders.extend(self.exercises.iter().map(|it| &it.checkpoint.folder));
-
-        for folder in folders {
-            let checkpoints: Vec<&String> = (self.exercises.iter())
-                .filter(|exercise| exercise.checkpoint.folder == *folder)
-                .flat_map(|exercise| &exercise.checkpoint.tests)
-                .collect();
-            for (path, file) in files.iter_mut() {
-                if let Some(module) = module_of(path, folder) {
-                    let is_checkpoint =
-                        |test: &str| checkpoints.contains(&&(module.clone() + test));
-                    *file = File::new(ignore_the_rest(&file.text(), is_checkpoint));
-                }
-            }
-        }
+        self.mark_the_rest(files, "tests/", |indent| format!("{indent}{IGNORE}\n{indent}"));
         for (chapter, folder) in &chapters {
             let mut tests = String::new();
             for exercise in self.in_other_crates(chapter) {
@@ -49,6 +34,34 @@ impl Course {
             }
         }
         Ok(())
+    }
+
+    /// The solved course, for a check. That runs only checkpoints, so it compiles no other test.
+    pub(crate) fn with_only_checkpoints(&self) -> Files {
+        let mut files = self.files.clone();
+        // On the same line, so that a panic names the line that the learner sees.
+        self.mark_the_rest(&mut files, "tests/it/", |indent| format!("{indent}#[cfg(false)] "));
+        files
+    }
+
+    /// Puts `mark` in place of the indent of each test, in a crate's `tests`, that is no checkpoint.
+    fn mark_the_rest(&self, files: &mut Files, tests: &str, mark: fn(&str) -> String) {
+        let folders =
+            self.exercises.iter().flat_map(|it| [it.folder(), it.checkpoint.folder.clone()]);
+        for folder in folders.collect::<BTreeSet<_>>() {
+            let checkpoints: Vec<&String> = (self.exercises.iter())
+                .filter(|exercise| exercise.checkpoint.folder == folder)
+                .flat_map(|exercise| &exercise.checkpoint.tests)
+                .collect();
+            let place = format!("{folder}/{tests}");
+            for (path, file) in files.iter_mut().filter(|(path, _)| path.starts_with(&place)) {
+                if let Some(module) = module_of(path, &folder) {
+                    let is_checkpoint =
+                        |test: &str| checkpoints.contains(&&(module.clone() + test));
+                    *file = File::new(mark_tests(&file.text(), is_checkpoint, mark));
+                }
+            }
+        }
     }
 
     /// The exercises that `cargo test -p CHAPTER` answers for. An elective answers for its own.
@@ -114,22 +127,26 @@ fn module_of(path: &str, folder: &str) -> Option<String> {
 }
 
 /// This goes by lines, since a test may stand inside a macro, where a parser would not look.
-fn ignore_the_rest(source: &str, is_checkpoint: impl Fn(&str) -> bool) -> String {
+fn mark_tests(
+    source: &str,
+    is_checkpoint: impl Fn(&str) -> bool,
+    mark: fn(&str) -> String,
+) -> String {
     let (mut text, mut is_test) = (String::new(), false);
     for line in source.lines() {
         let code = line.trim_start();
+        let mut indent = line[..line.len() - code.len()].to_owned();
         let function = code.trim_start_matches("async ").strip_prefix("fn ");
         if let Some((name, _)) = function.and_then(|rest| rest.split_once('(')) {
             if std::mem::take(&mut is_test) && !is_checkpoint(name) {
-                text += &format!("{}{IGNORE}\n", &line[..line.len() - code.len()]);
+                indent = mark(&indent);
             }
         } else if code == "#[test]" || code.starts_with("#[tokio::test") {
             is_test = true;
-        } else if code.starts_with("#[ignore") {
+        } else if code.starts_with("#[ignore") && code != IGNORE {
             is_test = false;
         }
-        text += line;
-        text += "\n";
+        text.extend([&indent, code, "\n"]);
     }
     text
 }

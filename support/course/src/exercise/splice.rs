@@ -43,7 +43,7 @@ impl Spliced {
 }
 
 pub(crate) fn splice(course: &Course, answers: &[(&Exercise, &Answer)]) -> Result<Spliced> {
-    let mut spliced = Spliced { files: course.files.clone(), origins: BTreeMap::new() };
+    let mut spliced = Spliced { files: course.with_only_checkpoints(), origins: BTreeMap::new() };
     for (exercise, answer) in answers {
         match answer {
             Answer::Function { source, .. } if !spliced.origins.contains_key(&exercise.path) => {

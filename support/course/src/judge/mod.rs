@@ -17,6 +17,7 @@ use serde::Serialize;
 use crate::exercise::{Answer, Exercise, Spliced, splice};
 use crate::screen;
 pub(crate) use bench::Bench;
+use bench::Build;
 pub(crate) use class::judge_class;
 pub(crate) use switchboard::Switchboard;
 
@@ -79,20 +80,21 @@ pub(crate) fn judge(bench: &Bench, exercise: &Exercise, answer: &Answer) -> Resu
     if let Answer::Missing(why) = answer {
         return Ok(Verdict::missing(exercise, why));
     }
-    judge_spliced(bench, exercise, answer, &splice(bench.course, &[(exercise, answer)])?)
+    let spliced = splice(bench.course, &[(exercise, answer)])?;
+    judge_built(bench, exercise, answer, &spliced, &bench.build(&spliced.files, &[exercise])?)
 }
 
-fn judge_spliced(
+fn judge_built(
     bench: &Bench,
     exercise: &Exercise,
     answer: &Answer,
     spliced: &Spliced,
+    build: &Build,
 ) -> Result<Verdict> {
-    let build = bench.build(&spliced.files, &[exercise])?;
     let mut verdict = match build.tests_of(exercise) {
         Some(tests) => checkpoint::run(bench, exercise, tests)?,
         None => {
-            let errors = messages::errors(&build, spliced);
+            let errors = messages::errors(build, spliced);
             let first = errors.lines().find(|line| line.starts_with("error"));
             let reason = first.unwrap_or("the build did not finish").to_owned();
             Verdict::new(Outcome::DoesNotCompile, &reason, errors)
@@ -100,7 +102,7 @@ fn judge_spliced(
     };
     if matches!(verdict.outcome, Outcome::Failed | Outcome::TimedOut) {
         // A warning is often the cause: a future that nobody awaits, a result that nobody reads.
-        let warnings = messages::warnings(&build, spliced, exercise);
+        let warnings = messages::warnings(build, spliced, exercise);
         verdict.details =
             warnings + &messages::relocate_panics(&verdict.details, spliced, exercise);
     }

@@ -3,20 +3,29 @@
 //! The function gets all their bodies, and the solution's. A file says which of them runs. An answer
 //! that does not fit in, such as a whole folder or one that does not compile, is built alone.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Bench, Verdict, judge_spliced, messages};
+use super::{Bench, Build, Verdict, judge_built, messages};
 use crate::exercise::{Answer, Course, Exercise, Spliced, splice};
 use crate::outline;
-use crate::tree::File;
+use crate::tree::{File, Files};
 
 pub(crate) struct Switchboard<'a> {
     pub(crate) bench: &'a Bench<'a>,
     switch: PathBuf,
     functions: Vec<Switched<'a>>,
+    /// Most answers change only the switch, and then cargo need not even be asked.
+    last: RefCell<Option<Built>>,
+}
+
+struct Built {
+    files: Files,
+    folder: String,
+    build: Build,
 }
 
 /// One exercise's function, with all its bodies.
@@ -34,7 +43,8 @@ impl<'a> Switchboard<'a> {
         let functions = answers.iter().filter_map(|(exercise, answers)| {
             Switched::new(bench.course, exercise, answers, &switch).ok()
         });
-        let mut board = Self { bench, functions: functions.collect(), switch };
+        let mut board =
+            Self { bench, functions: functions.collect(), switch, last: RefCell::default() };
         let crates: BTreeMap<_, _> =
             answers.iter().map(|(it, _)| (&it.checkpoint.folder, *it)).collect();
         for exercise in crates.into_values() {
@@ -45,7 +55,15 @@ impl<'a> Switchboard<'a> {
 
     /// Like [`super::judge`].
     pub(crate) fn judge(&self, exercise: &Exercise, answer: &Answer) -> Result<Verdict> {
-        judge_spliced(self.bench, exercise, answer, &self.select(&[(exercise, answer)])?)
+        let spliced = self.select(&[(exercise, answer)])?;
+        let folder = exercise.checkpoint.folder.clone();
+        let build = match self.last.take().filter(|last| last.folder == folder) {
+            Some(last) => last.build,
+            None => self.bench.build(&spliced.files, &[exercise])?,
+        };
+        let verdict = judge_built(self.bench, exercise, answer, &spliced, &build);
+        self.last.replace(Some(Built { files: spliced.files, folder, build }));
+        verdict
     }
 
     /// Like [`splice`], but what it gives holds these answers only until the next call.
@@ -62,7 +80,9 @@ impl<'a> Switchboard<'a> {
             }
         }
         File::new(keys).write(&self.switch)?;
-        splice(self.bench.course, &chosen)
+        let spliced = splice(self.bench.course, &chosen)?;
+        self.last.borrow_mut().take_if(|last| last.files != spliced.files);
+        Ok(spliced)
     }
 
     /// Builds the crate of `exercise`, and says whether any function had to go.

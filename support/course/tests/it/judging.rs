@@ -65,6 +65,17 @@ fn errors_and_panics_point_at_the_learners_own_lines() {
 }
 
 #[test]
+fn a_check_compiles_no_test_but_the_checkpoints() {
+    let tiny = Tiny::new();
+    let other_test = "fn the_courses_own_wording() {";
+    let broken = format!("{other_test} compile_error!(\"not a checkpoint\");");
+    tiny.edit("course", "s01-sums/tests/it/main.rs", other_test, &broken);
+    tiny.ok("course", "init ../mine --solved");
+    tiny.ok("mine", "prepare");
+    tiny.ok("mine", "check double");
+}
+
+#[test]
 fn a_file_saved_on_windows_is_the_same_answer() {
     let tiny = Tiny::with_workspace("--solved");
     let text = format!(
