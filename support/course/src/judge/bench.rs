@@ -110,15 +110,26 @@ impl<'a> Bench<'a> {
 
     /// Builds the test binaries that these exercises need, and nothing else.
     pub(crate) fn build(&self, files: &Files, exercises: &[&Exercise]) -> Result<Build> {
-        self.lay_out(files)?;
         let mut cargo = self.cargo("build");
-        cargo.args(["--quiet", "--message-format=json", "--test", "it"]);
+        cargo.args(["--test", "it"]);
         for folder in
             exercises.iter().map(|exercise| &exercise.checkpoint.folder).collect::<BTreeSet<_>>()
         {
             cargo.args(["--package", &self.course.package(folder)?]);
         }
+        self.compile(files, cargo)
+    }
 
+    /// Type-checks the whole workspace, and builds no binary.
+    pub(crate) fn type_check(&self, files: &Files) -> Result<Build> {
+        let mut cargo = self.cargo("check");
+        cargo.args(["--workspace", "--all-targets"]);
+        self.compile(files, cargo)
+    }
+
+    fn compile(&self, files: &Files, mut cargo: Command) -> Result<Build> {
+        self.lay_out(files)?;
+        cargo.args(["--quiet", "--message-format=json"]);
         let _waiting = self.explains_waits.then(|| self.explain_the_wait());
         let finished = exec::run(cargo, "", BUILD_TIMEOUT)?;
 

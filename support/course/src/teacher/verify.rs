@@ -134,7 +134,7 @@ fn must_fail(board: &Switchboard, exercise: &Exercise, what: &str, answer: &Answ
 }
 
 fn compiles_quietly(bench: &Bench, exercises: &[&Exercise]) -> Result<String> {
-    let build = bench.build(&bench.course.starter(exercises.iter().copied())?, exercises)?;
+    let build = bench.type_check(&bench.course.starter(exercises.iter().copied())?)?;
     let said: String = build.diagnostics.iter().map(|said| said.rendered.as_str()).collect();
     ensure!(
         build.succeeded && said.is_empty(),

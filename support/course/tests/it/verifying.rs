@@ -20,6 +20,14 @@ fn an_exercise_that_is_not_one_is_caught() {
 }
 
 #[test]
+fn a_warning_in_a_fresh_workspace_is_caught() {
+    let tiny = Tiny::new();
+    tiny.edit("course", SUMS, "pub fn zero", "pub fn Zero");
+    let said = tiny.run("course", "verify").stdout;
+    assert!(said.contains("FAIL  a fresh workspace") && said.contains("snake case"), "{said}");
+}
+
+#[test]
 fn two_exercises_cannot_share_code() {
     let tiny = Tiny::new();
     tiny.edit("course", "exercises/s02-signs/20-square.toml", "s02-signs/src/extra", SIGNS);
