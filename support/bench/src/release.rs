@@ -11,7 +11,7 @@ use crate::repository;
 const FIRST_RELEASE: &str = "d023552";
 
 pub(crate) fn against_the_first() -> Result<()> {
-    println!("\nThe README's commands, from cold, against {FIRST_RELEASE}: one run of each");
+    println!("\nThe README's commands, from cold, against {FIRST_RELEASE}");
     let (old, new) = (tempfile::tempdir()?, repository());
     let old = old.path();
     run(Command::new("git").args(["clone", "--no-checkout"]).arg(&new).arg(old))?;
@@ -22,7 +22,10 @@ pub(crate) fn against_the_first() -> Result<()> {
         println!("  cargo {command:18}{now:5.0} s against {before:.0} s: {:.2}×", now / before);
         anyhow::Ok(())
     };
-    compare("run -p s19-mcp", seconds("run -p s19-mcp", old)?)?;
+    // These two are close, and one pair of runs can favour either.
+    for _ in 0..3 {
+        compare("run -p s19-mcp", seconds("run -p s19-mcp", old)?)?;
+    }
     let all_tests = seconds("test --workspace", old)?;
     compare("test --workspace", all_tests)?;
     compare("test", all_tests)

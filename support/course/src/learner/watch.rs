@@ -13,7 +13,7 @@ use anyhow::Result;
 use super::commands::{hint, judge_and_record, set_aside};
 use super::{Workspace, show};
 use crate::exercise::{Answer, Exercise, Kind};
-use crate::judge::Outcome;
+use crate::judge::{Bench, Outcome};
 use crate::screen::{self, DIM};
 use crate::{exec, tree};
 
@@ -69,12 +69,14 @@ fn work_on(
                 clear_screen();
                 screen::show(DIM, format!("Checking {}...\n", exercise.name));
             }
-            // An untouched stub is checked too, so that the first real check has little to build.
             let answer = workspace.answer(exercise);
-            let verdict = judge_and_record(workspace, exercise, &answer)?;
-            if !is_first || exercise.kind == Kind::Find || answer.fingerprint() != untouched {
-                show::verdict(exercise, &verdict);
+            if is_first && exercise.kind != Kind::Find && answer.fingerprint() == untouched {
+                warm_up(workspace, exercise)?;
+                prompt(exercise);
+                continue;
             }
+            let verdict = judge_and_record(workspace, exercise, &answer)?;
+            show::verdict(exercise, &verdict);
             if verdict.outcome == Outcome::Passed {
                 show::chapter_done(workspace, exercise);
                 if !stay {
@@ -97,6 +99,13 @@ fn work_on(
         }
         prompt(exercise);
     }
+}
+
+/// Builds the solution while the task is read, so that the first check has little to build. A stub
+/// would not do: it calls nothing, so the compiler would drop all that an answer needs.
+fn warm_up(workspace: &Workspace, exercise: &Exercise) -> Result<()> {
+    let bench = Bench::open(&workspace.root, &workspace.course)?.explaining_waits();
+    bench.build(&workspace.course.with_only_checkpoints(), &[exercise]).map(drop)
 }
 
 fn prompt(exercise: &Exercise) {

@@ -50,7 +50,7 @@ fn verdict(root: &Path, course: &Course, folder: &Path) -> Result<()> {
         let mut lines =
             BufReader::new(watch.stdout.take().context("no stdout")?).lines().map_while(Result::ok);
 
-        // A learner reads the task while `watch` builds the starter.
+        // A learner reads the task while `watch` makes its first build.
         lines.find(|line| line.starts_with("Watching"));
         let saved = Instant::now();
         save(folder, exercise, &in_other_words(exercise, course.solution(exercise))?)?;
