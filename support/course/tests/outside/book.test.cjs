@@ -71,8 +71,7 @@ test("a copy button gives the command, and nothing else", async (t) => {
     await page.goto(address(`${name}.html`));
     const copied = [];
     for (const button of await page.locator("pre:has(.language-sh) .clip-button").all()) {
-      // A real click scrolls and waits, so each page gets just one.
-      await (copied.length === 0 ? button.click() : button.dispatchEvent("click"));
+      await button.click();
       copied.push(await page.evaluate(() => navigator.clipboard.readText()));
     }
     assert.deepEqual(copied, commands, name);
