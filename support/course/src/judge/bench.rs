@@ -1,6 +1,5 @@
 //! The copy of the course in which answers are built. It lives in `target/course`.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -108,16 +107,18 @@ impl<'a> Bench<'a> {
         self.target.join("course/passes")
     }
 
-    /// Builds the test binaries that these exercises need, and nothing else.
-    pub(crate) fn build(&self, files: &Files, exercises: &[&Exercise]) -> Result<Build> {
+    /// Builds the test binary that this exercise needs, and nothing else.
+    pub(crate) fn build(&self, files: &Files, exercise: &Exercise) -> Result<Build> {
+        let package = self.course.package(&exercise.checkpoint.folder)?;
         let mut cargo = self.cargo("build");
-        cargo.args(["--test", "it"]);
-        for folder in
-            exercises.iter().map(|exercise| &exercise.checkpoint.folder).collect::<BTreeSet<_>>()
-        {
-            cargo.args(["--package", &self.course.package(folder)?]);
-        }
+        cargo.args(["--test", "it", "--package", &package]);
         self.compile(files, cargo)
+    }
+
+    /// Builds the solution, so that the first check has little to build. A stub would not do: it
+    /// calls nothing, so the compiler would drop all that an answer needs.
+    pub(crate) fn warm_up(&self, exercise: &Exercise) -> Result<Build> {
+        self.build(&self.course.with_only_checkpoints(), exercise)
     }
 
     /// Type-checks the whole workspace, and builds no binary.

@@ -115,7 +115,7 @@ fn pass_together<'a>(bench: &Bench, mut cases: Vec<&'a Case>) -> Result<Vec<&'a 
     while cases.len() > 1 {
         let answers: Vec<_> = cases.iter().map(|case| (case.exercise, case.answer)).collect();
         let spliced = splice(bench.course, &answers)?;
-        let build = bench.build(&spliced.files, &[cases[0].exercise])?;
+        let build = bench.build(&spliced.files, cases[0].exercise)?;
         let Some(tests) = build.tests_of(cases[0].exercise) else {
             // Try again without the answers that the errors point at.
             let errors = || build.diagnostics.iter().filter(|said| said.level == "error");

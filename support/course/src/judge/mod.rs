@@ -81,7 +81,7 @@ pub(crate) fn judge(bench: &Bench, exercise: &Exercise, answer: &Answer) -> Resu
         return Ok(Verdict::missing(exercise, why));
     }
     let spliced = splice(bench.course, &[(exercise, answer)])?;
-    judge_built(bench, exercise, answer, &spliced, &bench.build(&spliced.files, &[exercise])?)
+    judge_built(bench, exercise, answer, &spliced, &bench.build(&spliced.files, exercise)?)
 }
 
 fn judge_built(

@@ -59,7 +59,7 @@ impl<'a> Switchboard<'a> {
         let folder = exercise.checkpoint.folder.clone();
         let build = match self.last.take().filter(|last| last.folder == folder) {
             Some(last) => last.build,
-            None => self.bench.build(&spliced.files, &[exercise])?,
+            None => self.bench.build(&spliced.files, exercise)?,
         };
         let verdict = judge_built(self.bench, exercise, answer, &spliced, &build);
         self.last.replace(Some(Built { files: spliced.files, folder, build }));
@@ -88,7 +88,7 @@ impl<'a> Switchboard<'a> {
     /// Builds the crate of `exercise`, and says whether any function had to go.
     fn take_out_what_breaks(&mut self, exercise: &Exercise) -> Result<bool> {
         let (spliced, count) = (self.select(&[])?, self.functions.len());
-        let build = self.bench.build(&spliced.files, &[exercise])?;
+        let build = self.bench.build(&spliced.files, exercise)?;
         for error in build.diagnostics.iter().filter(|said| said.level == "error") {
             self.functions.retain(|it| !messages::is_about(error, &spliced, it.exercise));
         }

@@ -158,7 +158,7 @@ pub(crate) fn prepare(root: &Path, names: &[String]) -> Result<()> {
         let folder = &exercise.checkpoint.folder;
         if !built.contains(&folder) {
             screen::say(format!("Building the checkpoints in {folder}..."));
-            let build = bench.build(&course.with_only_checkpoints(), &[exercise])?;
+            let build = bench.warm_up(exercise)?;
             ensure!(build.succeeded, "{folder} does not build here:\n{}", build.log);
             built.push(folder);
         }

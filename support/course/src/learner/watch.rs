@@ -71,7 +71,9 @@ fn work_on(
             }
             let answer = workspace.answer(exercise);
             if is_first && exercise.kind != Kind::Find && answer.fingerprint() == untouched {
-                warm_up(workspace, exercise)?;
+                Bench::open(&workspace.root, &workspace.course)?
+                    .explaining_waits()
+                    .warm_up(exercise)?;
                 prompt(exercise);
                 continue;
             }
@@ -99,13 +101,6 @@ fn work_on(
         }
         prompt(exercise);
     }
-}
-
-/// Builds the solution while the task is read, so that the first check has little to build. A stub
-/// would not do: it calls nothing, so the compiler would drop all that an answer needs.
-fn warm_up(workspace: &Workspace, exercise: &Exercise) -> Result<()> {
-    let bench = Bench::open(&workspace.root, &workspace.course)?.explaining_waits();
-    bench.build(&workspace.course.with_only_checkpoints(), &[exercise]).map(drop)
 }
 
 fn prompt(exercise: &Exercise) {
