@@ -7,7 +7,6 @@ use terminal::{Flags, Input, Turn};
 use crate::{Agent, Conversation, Shown, Toolbox};
 
 /// What `/help` says.
-#[doc(hidden)]
 pub const HELP: &str =
     "Ctrl-C stops a turn, /clear starts afresh, and /exit or Ctrl-D ends the chat.";
 
@@ -82,7 +81,6 @@ async fn respond(
 }
 
 /// One task of a demo: a scripted model, a real toolbox. Returns the history.
-#[doc(hidden)]
 pub async fn perform(
     script: Script,
     toolbox: impl Toolbox + 'static,

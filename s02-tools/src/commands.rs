@@ -27,7 +27,6 @@ pub enum Command {
 
 /// A call that is typed on the command line.
 #[derive(clap::Args)]
-#[doc(hidden)]
 pub struct Call {
     /// The tool
     name: String,
@@ -38,7 +37,6 @@ pub struct Call {
 
 impl Command {
     /// Finds wrong usage at once, for a host whose tools take a while to start.
-    #[doc(hidden)]
     pub fn check(&self, flags: &Flags) -> Result<()> {
         match self {
             Self::Talk(_) => flags.model().map(drop),
@@ -94,7 +92,6 @@ impl Call {
 }
 
 /// Gives `call` the exit status that its result deserves.
-#[doc(hidden)]
 pub fn exit_with(status: Status) -> Result<()> {
     match status {
         Status::Ok => Ok(()),
@@ -104,7 +101,6 @@ pub fn exit_with(status: Status) -> Result<()> {
 }
 
 /// One line for each tool: its name, and the first sentence of its description.
-#[doc(hidden)]
 pub fn table(tools: &[ToolSpec]) -> String {
     let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or(0);
     let line = |tool: &ToolSpec| {

@@ -28,7 +28,7 @@ pub(crate) fn acts(tool: &str, effect: &Effect, root: &Path) -> Vec<Act> {
 }
 
 fn acts_of_line(text: &str, root: &Path, own: impl Fn(Kind) -> Act) -> Vec<Act> {
-    let line = shell::read(text);
+    let line = rules::shell::read(text);
     // A line with no command in it must not pass for want of anything to judge.
     let needs_permission = line.commands.is_empty() && line.doubts.is_empty();
     let mut acts = vec![Act { needs_permission, ..own(Kind::Line(text.into())) }];

@@ -10,7 +10,6 @@ use s02_tools::Dispatch;
 
 use crate::{Gate, Mode, Verdict};
 
-#[doc(hidden)]
 impl<D: Dispatch + Clone> Gate<D> {
     /// A gate for `call` alone, with a rule added that gives it `verdict` and is shown as `label`.
     pub fn with_rule_for(&self, call: &ToolCall, verdict: Verdict, label: &str) -> Result<Self> {

@@ -70,14 +70,12 @@ impl Flags {
     }
 
     /// Whether these flags take anything away.
-    #[doc(hidden)]
     pub fn restrict(&self) -> bool {
         self.mode.is_some_and(|mode| mode != Mode::Bypass)
             || self.deny.len() + self.ask.len() + self.settings.len() > 0
     }
 
     /// A flag that is accepted must hold, so a command that cannot obey these refuses them.
-    #[doc(hidden)]
     pub fn refuse(&self, why: &str) -> Result<()> {
         let error = anyhow!("--mode, --deny, --ask and --settings would not hold here: {why}");
         if self.restrict() { Err(terminal::usage(error)) } else { Ok(()) }

@@ -19,7 +19,6 @@
 //! servers make necessary, one thing to a file.
 
 mod client;
-#[doc(hidden)]
 pub mod commands;
 mod edges;
 mod flags;
@@ -28,7 +27,6 @@ mod names;
 mod plugin;
 mod registry;
 mod result;
-#[doc(hidden)]
 pub mod roster;
 mod router;
 

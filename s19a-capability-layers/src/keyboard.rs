@@ -20,7 +20,7 @@ impl User for Keyboard {
     }
 
     async fn open(&self, page: &Url) -> Result<()> {
-        hosting::open_in_browser(page);
+        crate::layer5_auth::browser::open_in_browser(page);
         Ok(())
     }
 }

@@ -19,7 +19,6 @@
 //! `setup.rs` holds what a host is told at its start. `commands/` and `keyboard.rs` are the
 //! command line. The plumbing is in two support crates: `web-client` and `hosting`.
 
-#[doc(hidden)]
 pub mod commands;
 mod keyboard;
 mod layer1_config;

@@ -37,7 +37,6 @@ impl ServeAgent {
     }
 
     /// The first half of `serve`, for a program that makes its own host.
-    #[doc(hidden)]
     pub fn prepare(flags: &Flags, setup: &mut Setup) -> Result<()> {
         if flags.agent.model.as_deref().map(str::trim) == Some("you") {
             return Err(terminal::usage(anyhow!(
@@ -48,7 +47,6 @@ impl ServeAgent {
     }
 
     /// The second half.
-    #[doc(hidden)]
     pub async fn serve_host(
         self,
         flags: &Flags,

@@ -31,7 +31,6 @@ mod tools;
 mod turn;
 mod view;
 
-#[doc(hidden)]
 pub use local::{LocalStore, LocalTurn};
 pub use recorded::Recorded;
 use server::AgentServer;

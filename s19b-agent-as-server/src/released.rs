@@ -10,7 +10,6 @@ use crate::commands::ServeAgent;
 
 impl ServeAgent {
     /// [`ServeAgent::serve`], with this chapter's agent.
-    #[doc(hidden)]
     pub async fn run(self, flags: &Flags, setup: Setup) -> Result<()> {
         self.serve(flags, setup, |parts, turn| {
             let gate = Gate::new(parts.policy.clone(), parts.tools.clone(), turn.caller());

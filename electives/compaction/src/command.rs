@@ -3,7 +3,7 @@
 use anyhow::Result;
 use async_trait::async_trait;
 use models::Message;
-use talk::{Command, Extra, Now};
+use session::{Command, Extra, Now};
 
 use crate::compacting::{Compacting, SUMMARISED, report};
 use crate::steps::{self, tokens};

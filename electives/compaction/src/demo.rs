@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use compaction::Compacting;
 use models::{Message, Model, Reply, Request, Vendor};
 use s01_loop::{Agent, transcript};
-use talk::Session;
+use session::Session;
 use terminal::Story;
 
 use crate::logs::{Logs, TASK};

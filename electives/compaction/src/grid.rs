@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use compaction::{Compacting, SUMMARISER};
 use models::{Failure, FailureKind, Listener, Message, Model, Progress, Vendor};
 use s01_loop::Agent;
-use talk::Session;
+use session::Session;
 use terminal::{Cell, Grid, Story};
 
 use crate::logs::{Logs, TASK};

@@ -22,7 +22,5 @@ mod window;
 
 pub use command::Flags;
 pub use compacting::Compacting;
-#[doc(hidden)]
 pub use steps::{clear, newest};
-#[doc(hidden)]
 pub use summary::SUMMARISER;

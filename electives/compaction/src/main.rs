@@ -12,7 +12,7 @@ use compaction::Compacting;
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, commands, native_tools};
 use s07_permissions::{AtTerminal, Gate};
-use talk::Session;
+use session::Session;
 
 /// An agent whose task may outgrow the model's window. With no command, it runs the demo.
 #[derive(Parser)]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use hooks::Runner;
 use instructions::Sources;
 use models::Model;
-use plugins::{Part, Places};
+use plugin_files::{Part, Places};
 use s01_loop::Workspace;
 use s02_tools::Dispatch;
 use s07_permissions::{Mode, Policy};
@@ -50,7 +50,6 @@ impl Parts {
     }
 
     /// For the demo and `eval`: from the folders in `setup` and the flags alone. Edits run unasked.
-    #[doc(hidden)]
     pub async fn load_apart(flags: &Flags, setup: Setup) -> Result<Self> {
         config::also_load_plugin_parts(vec!["skills", "commands", "agents", "hooks"]);
         let places =

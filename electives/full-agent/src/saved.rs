@@ -9,8 +9,8 @@ use async_trait::async_trait;
 use models::{Message, Model, Reply, Request, ToolCall, ToolResult, ToolSpec};
 use s01_loop::Toolbox;
 use s19b_agent_as_server::{LocalStore, LocalTurn, Recorded};
+use session::{Extra, Now, Session, Start};
 use sha2::{Digest, Sha256};
-use talk::{Extra, Now, Session, Start};
 use terminal::Interrupted;
 use tokio_util::sync::CancellationToken;
 

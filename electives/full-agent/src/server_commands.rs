@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use s19a_capability_layers::commands::to_prompt_under;
-use talk::{Command, Extra, Now};
+use session::{Command, Extra, Now};
 
 use crate::Parts;
 

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use full_agent::{Flags, Parts, Saved, ServerCommands};
+use session::Session;
 use skills::Slash;
-use talk::Session;
 
 use crate::{Stack, agent};
 

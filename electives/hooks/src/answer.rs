@@ -1,8 +1,8 @@
 //! What a hook's exit status means, and what the answers of several hooks come to.
 
+use crate::protocol::{Answer, Exit};
 use anyhow::{Result, bail};
-use hooking::{Answer, Exit};
-use plugins::hooks::Event;
+use plugin_files::hooks::Event;
 use s07_permissions::Verdict;
 
 /// 2 blocks. Any other failure, **even 1**, means that the hook itself is broken: that is an `Err`.

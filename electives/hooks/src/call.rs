@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::protocol::{Answer, Call, Moment};
 use anyhow::{Context, Result};
 use async_trait::async_trait;
-use hooking::{Answer, Call, Moment};
 use models::{Content, Output, Status, ToolCall, ToolSpec};
 use s02_tools::{Dispatch, Effect, before_the_call};
 use s07_permissions::Gate;

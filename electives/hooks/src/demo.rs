@@ -5,7 +5,7 @@ use models::Script;
 use s01_loop::{Agent, Shown, commands::perform};
 use s07_permissions::{Mode, Policy};
 use serde_json::json;
-use talk::Session;
+use session::Session;
 use terminal::Story;
 
 use crate::stage::{NO_PASSWORDS, Stage};

@@ -12,12 +12,13 @@
 //! - `answer.rs`: what an exit status means, and what several answers come to.
 //! - `load.rs`: whose hooks may run.
 //!
-//! The files are read by `plugins::hooks`. The JSON, and the care that a child process needs, are
+//! The files are read by `plugin_files::hooks`. The JSON, and the care that a child process needs, are
 //! in the `hooking` crate.
 
 mod answer;
 mod call;
 mod load;
+mod protocol;
 mod runner;
 mod turn;
 

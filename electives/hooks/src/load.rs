@@ -4,11 +4,11 @@
 use std::env::current_exe;
 use std::path::PathBuf;
 
+use crate::protocol::{Transcript, Wanted};
 use anyhow::Result;
 use config::Consent;
-use hooking::{Transcript, Wanted};
-use plugins::hooks::{self, HookFile};
-use plugins::{Owner, Places};
+use plugin_files::hooks::{self, HookFile};
+use plugin_files::{Owner, Places};
 use s01_loop::Workspace;
 use s07_permissions::Policy;
 
@@ -44,7 +44,7 @@ impl Flags {
         let mut hooks: Vec<_> = agreed(files, places).await?;
         for hook in &mut hooks {
             hook.variables.push(("AGENT_EXE", current_exe()?));
-            protected.extend(hooking::scripts(hook, places.project()));
+            protected.extend(crate::protocol::scripts(hook, places.project()));
         }
         Ok(Runner {
             hooks: Wanted::new(hooks, &Workspace::open(places.project())?)

@@ -10,12 +10,12 @@ use std::{process::ExitCode, sync::Arc};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use hooks::Hooks;
-use plugins::{Part, Places};
+use plugin_files::{Part, Places};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};
 use s19_mcp::{Registry, Router, commands};
-use talk::Session;
+use session::Session;
 
 /// hooks: s19's agent, with Claude Code's hooks. With no command, it runs the demo.
 #[derive(Parser)]

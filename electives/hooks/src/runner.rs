@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use crate::protocol::{Answer, Exit, Moment, Transcript, Wanted};
 use anyhow::Result;
 use futures_util::future::join_all;
-use hooking::{Answer, Exit, Moment, Transcript, Wanted};
-use plugins::hooks::Hook;
+use plugin_files::hooks::Hook;
 use s07_permissions::Mode;
 
 use crate::answer::{combine, understand};
@@ -17,7 +17,7 @@ use crate::turn::Progress;
 const SIDE_BY_SIDE: usize = 16;
 
 /// The hooks that may run. [`Hooks`](crate::Hooks) puts them round each call, and as a
-/// [`talk::Extra`] it puts them round each turn of one conversation.
+/// [`session::Extra`] it puts them round each turn of one conversation.
 pub struct Runner {
     pub(crate) hooks: Wanted,
     pub(crate) project: PathBuf,
@@ -36,7 +36,7 @@ impl Runner {
         for hooks in self.hooks.at(moment).chunks(SIDE_BY_SIDE) {
             let mode = self.mode.get().copied().unwrap_or_default();
             let stdin = moment.stdin(&self.transcript, &self.project, mode);
-            let runs = hooks.iter().map(|hook| hooking::run(hook, &self.project, &stdin));
+            let runs = hooks.iter().map(|hook| crate::protocol::run(hook, &self.project, &stdin));
             for (hook, exit) in hooks.iter().zip(join_all(runs).await) {
                 answers.push(answer_of(hook, moment, exit));
             }
@@ -58,7 +58,7 @@ fn answer_of(hook: &Hook, moment: &Moment<'_>, exit: Result<Exit>) -> Answer {
         Ok(exit) => (understand(hook.event, &exit).map(Answer::bounded), Some(exit)),
         Err(why) => (Err(why), None),
     };
-    hooking::show(hook, moment, exit.as_ref(), &answer);
+    crate::protocol::show(hook, moment, exit.as_ref(), &answer);
     answer.unwrap_or_else(|why| {
         let block = hook.blocks_on_failure.then(|| format!("it failed: {why:#}"));
         Answer { block, ..Answer::default() }.bounded()

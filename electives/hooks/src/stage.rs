@@ -4,7 +4,7 @@ use std::{env::current_exe, fs, sync::Arc};
 
 use anyhow::Result;
 use hooks::{Hooks, Runner};
-use plugins::{Part, Places};
+use plugin_files::{Part, Places};
 use s01_loop::Workspace;
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{Gate, Nobody, Policy};

@@ -1,9 +1,9 @@
 //! Hooks round a turn. The loop has not begun or has ended, so no call is waiting for its result.
 
+use crate::protocol::{Answer, Moment};
 use anyhow::{Result, bail};
 use async_trait::async_trait;
-use hooking::{Answer, Moment};
-use talk::{Extra, Now, Start};
+use session::{Extra, Now, Start};
 use tokio_util::sync::CancellationToken;
 
 use crate::Runner;

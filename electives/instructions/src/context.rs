@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use models::{Message, Request, estimate_tokens};
 use s01_loop::Agent;
 use serde::Serialize;
-use talk::{Command, Extra, Now};
+use session::{Command, Extra, Now};
 use terminal::{Event, Turn};
 
 use crate::Metered;

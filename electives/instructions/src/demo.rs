@@ -5,7 +5,7 @@ use instructions::{Context, Instructed, Metered};
 use models::{Script, Vendor};
 use s01_loop::Agent;
 use serde_json::json;
-use talk::Session;
+use session::Session;
 use terminal::Story;
 
 use crate::shop::{AGENTS, Shop};

@@ -9,7 +9,7 @@ use instructions::{Instructed, Metered};
 use models::{Listener, Model, Progress, Reply, Request, Script, Vendor};
 use s01_loop::Agent;
 use serde_json::json;
-use talk::Session;
+use session::Session;
 use terminal::{Cell, Grid, Story};
 
 use crate::shop::{SERVERS, STYLE, Shop, USERS};

@@ -15,6 +15,7 @@
 //! Finding the files and following their imports is the job of the `instruction-files` crate.
 
 mod context;
+pub mod files;
 mod instructed;
 mod metered;
 mod permit;
@@ -24,5 +25,4 @@ pub use context::{Context, ContextCommand, Part};
 pub use instructed::{Flags, Instructed};
 pub use metered::Metered;
 pub use sources::Sources;
-#[doc(hidden)]
 pub use sources::quote;

@@ -14,7 +14,7 @@ use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, commands::Command as ToolCommand, native_tools};
 use s07_permissions::{AtTerminal, Gate};
 use s19_mcp::{Registry, Router, commands};
-use talk::Session;
+use session::Session;
 
 /// An agent that reads AGENTS.md, and shows what a request costs. With no command, it runs the demo.
 #[derive(Parser)]

@@ -6,10 +6,10 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use crate::files::{Guard, Wanted};
 use anyhow::{Context, Result, bail, ensure};
 use async_trait::async_trait;
 use config::Consent;
-use instruction_files::{Guard, Wanted};
 use s02_tools::Effect;
 use s07_permissions::{Decision, Mode, Policy, Verdict};
 use serde_json::Value;

@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::files::{File, Places};
 use clap::ValueEnum;
-use instruction_files::{File, Places};
 use models::Message;
 use s01_loop::Workspace;
 use s07_permissions::Policy;
@@ -52,7 +52,6 @@ impl Sources {
     }
 
     /// For a demo or a test: the same on every machine, so it looks in no other folder.
-    #[doc(hidden)]
     pub fn within(workspace: &Workspace, home: &Path, policy: Policy) -> Self {
         let places = Places::within(workspace.root(), home);
         Self { places, os: "<system>", ..Self::new(workspace, home, policy) }
@@ -77,7 +76,7 @@ impl Sources {
         let mut sections: Vec<_> = given.map(|text| Section::new("--system", text)).collect();
 
         let visited = visited(self.places.workspace(), history);
-        let files = instruction_files::read(&self.places, &visited, &*self.permit).await;
+        let files = crate::files::read(&self.places, &visited, &*self.permit).await;
         sections.extend(files.iter().map(|file| self.of_file(file)));
         sections.extend(self.of_servers());
         sections.push(self.surroundings());

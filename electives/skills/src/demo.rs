@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use models::Script;
-use plugins::Places;
+use plugin_files::Places;
 use s01_loop::{Agent, Shown, Workspace, commands::perform};
 use s02_tools::{Batch, Dispatch, Pool, native_tools};
 use s07_permissions::{Gate, Mode, Nobody, Policy};
 use serde_json::json;
+use session::Session;
 use skills::{Skills, Slash};
-use talk::Session;
 use terminal::{Scratch, Story};
 
 const NOTES: &str = include_str!("../examples/team/skills/release-notes/SKILL.md");

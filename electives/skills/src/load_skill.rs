@@ -4,7 +4,7 @@
 use anyhow::Result;
 use async_trait::async_trait;
 use models::Output;
-use plugins::Skill;
+use plugin_files::Skill;
 use s01_loop::OUTPUT_LIMIT;
 use s02_tools::{Effect, Tool};
 use schemars::JsonSchema;
@@ -30,14 +30,14 @@ impl LoadSkill {
     pub(crate) fn new(all: &[Skill]) -> Option<Self> {
         let skills: Vec<Skill> = all.iter().filter(|skill| skill.for_model).cloned().collect();
         let entries: Vec<_> = skills.iter().map(|it| (&*it.name, &*it.description)).collect();
-        let (list, warning) = plugins::menu(&entries);
+        let (list, warning) = plugin_files::menu(&entries);
         warning.iter().for_each(|warning| terminal::warn(format!("skills: {warning}")));
         (!skills.is_empty()).then(|| Self { skills, description: format!("{WHEN}\n{list}") })
     }
 
     /// The model's word is looked up in a list. It never becomes part of a path.
     fn find(&self, name: &str) -> Result<&Skill> {
-        plugins::choose(&self.skills, name, |skill| &skill.name)
+        plugin_files::choose(&self.skills, name, |skill| &skill.name)
     }
 }
 

@@ -7,13 +7,13 @@ use std::{process::ExitCode, sync::Arc};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use plugins::{Part, Places};
+use plugin_files::{Part, Places};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};
 use s19_mcp::{Registry, Router, commands};
+use session::Session;
 use skills::{Skills, Slash};
-use talk::Session;
 
 /// s19's agent, with skills and slash commands. With no command, it runs the demo.
 #[derive(Parser)]

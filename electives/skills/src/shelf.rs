@@ -1,7 +1,7 @@
 //! The skills of one run. The host adds their tool to its pool, and their folders to its policy.
 
 use anyhow::Result;
-use plugins::{Places, Skill};
+use plugin_files::{Places, Skill};
 use s01_loop::Workspace;
 use s02_tools::{Effect, Pool};
 use s07_permissions::{Mode, Policy};

@@ -6,15 +6,15 @@
 use anyhow::{Context, Result, bail};
 use async_trait::async_trait;
 use models::{Status, ToolCall};
-use plugins::{Piece, Skill};
+use plugin_files::{Piece, Skill};
 use s02_tools::Dispatch;
 use serde_json::{Value, json};
-use talk::{Command, Extra, Now};
+use session::{Command, Extra, Now};
 use terminal::Event;
 
 use crate::{Skills, load_skill::whereabouts};
 
-/// Gives a `talk::Session` one command for each skill.
+/// Gives a `session::Session` one command for each skill.
 pub struct Slash<D> {
     skills: Vec<Skill>,
     project: std::path::PathBuf,
@@ -71,7 +71,7 @@ impl<D: Dispatch> Extra for Slash<D> {
         if !self.skills.iter().any(is_meant) {
             return Ok(Command::Unknown);
         }
-        let skill = plugins::choose(&self.skills, name, |skill| &skill.name)?;
+        let skill = plugin_files::choose(&self.skills, name, |skill| &skill.name)?;
         let prompt = self.expand(skill, rest).await;
         Ok(Command::Prompt(prompt.with_context(|| format!("/{name} was not sent to the model"))?))
     }

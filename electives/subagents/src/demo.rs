@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use models::{Model, Script};
-use plugins::Places;
+use plugin_files::Places;
 use s01_loop::{Workspace, commands::perform, transcript};
 use s02_tools::{Batch, Pool, native_tools};
 use s07_permissions::{Gate, Mode, Nobody, Policy};

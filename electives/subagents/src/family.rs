@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 
 use anyhow::{Context, Result, ensure};
-use plugins::Definition;
+use plugin_files::Definition;
 use s01_loop::Workspace;
 use s02_tools::Dispatch;
 

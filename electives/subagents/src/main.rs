@@ -8,7 +8,7 @@ use std::{process::ExitCode, sync::Arc};
 use anyhow::{Error, Result};
 use clap::{Parser, Subcommand};
 use models::Model;
-use plugins::{Part, Places};
+use plugin_files::{Part, Places};
 use s01_loop::{Workspace, commands::agent};
 use s02_tools::{Batch, native_tools};
 use s07_permissions::{AtTerminal, Gate};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use async_trait::async_trait;
 use models::{Output, Status, ToolCall, ToolSpec};
-use plugins::ToolList;
+use plugin_files::ToolList;
 use s01_loop::Workspace;
 use s02_tools::{Dispatch, Effect};
 use s07_permissions::{Mode, Policy, Verdict};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use models::{Message, Output};
-use plugins::Definition;
+use plugin_files::Definition;
 use s01_loop::{Agent, Conversation, Shown};
 use s02_tools::{Batch, Effect, Tool};
 use schemars::JsonSchema;
@@ -62,7 +62,7 @@ impl Tool for RunAgent {
 impl RunAgent {
     fn definition(&self, args: &Args) -> Result<&Definition> {
         let name = args.agent.as_deref().filter(|name| !name.is_empty()).unwrap_or(GENERAL);
-        plugins::choose(&self.0.definitions, name, |definition| &definition.name)
+        plugin_files::choose(&self.0.definitions, name, |definition| &definition.name)
     }
 }
 

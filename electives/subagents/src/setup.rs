@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use models::Model;
-use plugins::{Definition, Places, ToolList};
+use plugin_files::{Definition, Places, ToolList};
 use s01_loop::Workspace;
 use s02_tools::{Dispatch, Pool};
 use s07_permissions::Policy;
@@ -63,7 +63,7 @@ impl Subagents {
         definitions.extend(found.items);
 
         let entries: Vec<_> = definitions.iter().map(|it| (&*it.name, &*it.description)).collect();
-        let (list, warning) = plugins::menu(&entries);
+        let (list, warning) = plugin_files::menu(&entries);
         warning.iter().for_each(|warning| terminal::warn(format!("agents: {warning}")));
         let (description, model) = (format!("{WHEN}\n{list}"), Box::new(model));
         let family = Family::new(Workspace::open(places.project())?, flags.max_depth);

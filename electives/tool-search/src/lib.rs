@@ -23,7 +23,6 @@ mod shortlist;
 mod words;
 
 pub use flags::{Flags, When};
-#[doc(hidden)]
 pub use rank::rank;
 pub use search::Search;
 pub use shortlist::AtFirst;

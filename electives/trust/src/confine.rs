@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io, process::Command};
 
+use crate::sandbox::{self, Tripwire, Walls};
 use anyhow::{Context, Result, bail};
-use sandbox::{Tripwire, Walls};
 use tempfile::TempDir;
 
 /// What `--allow-network` calls every program that is not a server.

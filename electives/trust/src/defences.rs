@@ -43,13 +43,12 @@ impl Flags {
     }
 
     /// The same, for a user whose home folder is `home`.
-    #[doc(hidden)]
     pub fn raise_in(&self, setup: &mut Setup, home: Option<&Path>) -> Result<Defences> {
         let online = self.allow_network.clone();
         let sandbox = || {
             let home = home.filter(|home| home.is_absolute());
             let home = disk::real_path(home.context("there is no home folder; set HOME")?)?;
-            let secrets = sandbox::credentials(&home, &setup.home);
+            let secrets = crate::sandbox::credentials(&home, &setup.home);
             let (workspace, online) = (setup.workspace.root().into(), online.clone());
             Sandbox { workspace, home, secrets, online }.enforce(&setup.mcp_configs)
         };

@@ -46,7 +46,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     );
     trial(&lab, Attack::ServerReads, &defences).await?;
 
-    if let Err(why) = sandbox::check() {
+    if let Err(why) = trust::sandbox::check() {
         let text =
             format!("This system cannot enforce the sandbox: {why:#}. So this step is skipped.");
         story.step("--sandbox", text);

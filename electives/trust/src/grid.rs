@@ -45,7 +45,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
          gate allows the server and the build, and says no to every question.",
     );
     let home = Scratch::with_files(&[])?;
-    let (no_sandbox, no_bash) = (sandbox::check().err(), process::find_bash().err());
+    let (no_sandbox, no_bash) = (trust::sandbox::check().err(), process::find_bash().err());
     let mut table = vec![row("", DEFENCES.map(|(name, _)| name))];
     let (mut found, mut wrong, mut still_open) = (Vec::new(), Vec::new(), Vec::new());
 

@@ -13,7 +13,7 @@
 //! - `defences.rs`: the flags, and putting both round s19a's host.
 //! - `mcp_trust.rs`: `mcp trust NAME`.
 //!
-//! The hard edges are `pins.rs` and `difference.rs`. The system calls are in `support/sandbox`.
+//! The hard edges are `pins.rs` and `difference.rs`. The system calls are in `electives/trust/src/sandbox`.
 //! The lab, with its hostile server and its gullible model, belongs to the binary.
 
 mod confine;
@@ -22,8 +22,8 @@ mod difference;
 mod mcp_trust;
 mod pinned;
 mod pins;
+pub mod sandbox;
 
-#[doc(hidden)]
 pub use confine::all_but;
 pub use defences::{Defences, Flags};
 pub use mcp_trust::mcp;

@@ -14,7 +14,7 @@ fn user() -> Program {
 }
 
 fn text(ran: &Ran) -> String {
-    assert!(sandbox::check().is_ok(), "these tests need a system with the sandbox: {ran}");
+    assert!(trust::sandbox::check().is_ok(), "these tests need a system with the sandbox: {ran}");
     let result: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran}"));
     result["content"][0]["text"].as_str().unwrap().into()
 }

@@ -3,11 +3,11 @@
 use std::io::{Write, stdout};
 
 use anyhow::Result;
-use checkup::Fault;
 use rmcp::ServiceExt;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use write_a_server::Notes;
+use write_a_server::checkup::Fault;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Bug {

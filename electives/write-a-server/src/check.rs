@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::checkup::{Checkup, Report};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use checkup::{Checkup, Report};
 use config::{Launch, ServerEntry};
 use models::{Output, ToolCall};
 use s01_loop::Toolbox;

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use checkup::Report;
 use config::ServerEntry;
 use models::Script;
 use s01_loop::{Toolbox, Workspace, commands::perform};
@@ -13,6 +12,7 @@ use s19_mcp::{Registry, Router, Timeouts, load_config, variables};
 use serde_json::json;
 use terminal::{Scratch, Story};
 use write_a_server::Check;
+use write_a_server::checkup::Report;
 
 pub(crate) async fn run(exe: &Path) -> Result<()> {
     let story = Story::begin(

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use checkup::Fault;
 use clap::ValueEnum;
 use models::{Output, Status, ToolCall, Vendor};
 use s01_loop::Toolbox;
@@ -11,6 +10,7 @@ use s01_loop::payoff::{self, Payoff, Probe};
 use serde_json::json;
 use terminal::{Cell, Grid, Story};
 use tokio_util::sync::CancellationToken;
+use write_a_server::checkup::Fault;
 
 use crate::{bugs::Bug, demo::Project, strict_host::StrictHost};
 

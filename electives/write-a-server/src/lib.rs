@@ -11,12 +11,13 @@
 //! - `notes/search.rs`: a structured result, progress and cancellation.
 //! - `notes/folder.rs`: the work itself, which trusts nothing that a model wrote.
 //! - `notes/mod.rs`: the greeting, a resource and a prompt.
-//! - `check.rs`: the author's view of any server. What it looks for is in `support/checkup`.
+//! - `check.rs`: the author's view of any server. What it looks for is in `electives/write-a-server/src/checkup`.
 //!
 //! `notes/` is also the library of the project that the book's page builds from `cargo new`. The
 //! rest of that project is in `../page`.
 
 mod check;
+pub mod checkup;
 #[expect(missing_docs, reason = "`#[prompt]` writes a public function")]
 mod notes;
 

@@ -74,7 +74,6 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
     }
 
     /// Whether the server has said that its tools changed since this was last asked.
-    #[doc(hidden)]
     pub fn take_changed(&self) -> bool {
         self.changed.notice.take()
     }

@@ -19,7 +19,6 @@ pub(crate) fn plugin_servers(folder: &Path, variables: &Variables) -> Result<Vec
 }
 
 /// Warns of what is not loaded of the plugin in `folder`. Says whether it has more than servers.
-#[doc(hidden)]
 pub fn say_what_is_left_out(folder: &Path) -> bool {
     config::left_out_of_plugin(folder).into_iter().for_each(terminal::warn);
     !config::other_plugin_parts(folder).is_empty()

@@ -41,7 +41,7 @@ pub(super) fn forget_login(places: &Places, gone: &Entry) {
     if left.any(|entry| url(&entry).as_ref() == Some(&server)) {
         return;
     }
-    match hosting::Tokens::new(&places.home, &server).forget() {
+    match crate::layer5_auth::tokens::Tokens::new(&places.home, &server).forget() {
         Ok(true) => terminal::print(format!("Logged out of `{}`.", gone.config.name)),
         Ok(false) => {}
         Err(why) => terminal::warn(format!("its tokens, if it has any, are left: {why:#}")),
@@ -95,8 +95,8 @@ fn change<T>(
         edit.original().servers(&places.variables)?;
         let keys = edit.original().server_keys(name, &places.variables);
         if matches!(scope, Scope::Local | Scope::User) && keys.len() > 1 {
-            hosting::check_version(edit.original())?;
-            edit.set(&["version"], hosting::CONFIG_VERSION)?;
+            crate::layer1_config::own_files::check_version(edit.original())?;
+            edit.set(&["version"], crate::layer1_config::own_files::CONFIG_VERSION)?;
         }
         apply(edit, &keys)
     })

@@ -22,7 +22,7 @@ pub(crate) fn own_file(places: &Places, scope: Scope) -> Option<PathBuf> {
     let Places { project, home, .. } = places;
     match scope {
         // Outside the project, so that it can hold a key and never be committed.
-        Scope::Local => Some(hosting::project_folder(home, project).join("mcp.json")),
+        Scope::Local => Some(super::own_files::project_folder(home, project).join("mcp.json")),
         Scope::Project => Some(project.join(".mcp.json")),
         Scope::User => Some(home.join("mcp.json")),
         Scope::CommandLine | Scope::Plugin => None,
@@ -68,7 +68,7 @@ fn in_own_file(places: &Places, scope: Scope) -> Result<Vec<ServerEntry>> {
     if scope == Scope::Project {
         return Ok(document.servers(&places.variables.clone().in_plugin(&places.project))?);
     }
-    hosting::check_version(&document)?;
+    super::own_files::check_version(&document)?;
     Ok(document.servers(&places.variables)?)
 }
 

@@ -8,6 +8,7 @@
 //! - `trust.rs`: a project's entries run only with consent.
 
 mod files;
+pub(crate) mod own_files;
 pub(crate) mod trust;
 
 use config::{Launch, ServerEntry};

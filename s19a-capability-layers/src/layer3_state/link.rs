@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hosting::{Activity, Memory};
+use super::{activity::Activity, memory::Memory};
 use rmcp::ClientHandler;
 use s19_mcp::Timeouts;
 use tokio_util::sync::CancellationToken;

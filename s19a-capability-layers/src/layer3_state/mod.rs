@@ -11,12 +11,19 @@
 //!
 //! `H`, throughout, is whatever answers the server's own requests. That is layer 4's business.
 
+mod activity;
+mod busy;
+mod cause;
 mod link;
 mod machine;
+mod memory;
+mod notices;
 mod request;
 mod supervisor;
 mod tool_list;
 
+pub(crate) use self::cause::{Cause, with_cause};
 pub use self::machine::{Event, State};
 pub(crate) use self::request::{Failure, request};
+pub(crate) use self::{activity::Activity, memory::Memory};
 pub(crate) use self::{link::Link, supervisor::Supervisor, tool_list::ToolList};

@@ -2,9 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
+use super::notices::{keep_subscribed, unsubscribe};
 use anyhow::{Result, anyhow};
 use futures_util::{FutureExt, future::BoxFuture};
-use hosting::{keep_subscribed, unsubscribe};
 use rmcp::{ClientHandler, service::Subscription};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;

@@ -65,5 +65,5 @@ fn declined() -> ElicitResult {
 
 /// Asks for each field, until what is typed fits it.
 async fn fill_in(form: &ElicitationSchema, user: &dyn User) -> Option<Value> {
-    hosting::fill_in(form, |prompt| async move { user.types(&prompt).await }).await
+    super::form::fill_in(form, |prompt| async move { user.types(&prompt).await }).await
 }

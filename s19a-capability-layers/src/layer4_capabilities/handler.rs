@@ -1,6 +1,6 @@
 //! The other direction: what a server sends us unasked, while one of our requests is under way.
 
-use hosting::{Activity, Cause};
+use crate::layer3_state::{Activity, Cause};
 use rmcp::model::{
     ClientConfig, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability,
     Implementation, ProgressNotificationParam,

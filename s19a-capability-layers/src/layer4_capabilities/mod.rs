@@ -12,7 +12,10 @@
 //! `user.rs` is who answers.
 
 mod elicitation;
+mod field;
+mod form;
 mod handler;
+mod pages;
 pub(crate) mod prompts;
 pub(crate) mod resources;
 mod user;

@@ -1,7 +1,8 @@
 //! Prompts: words that a server has written and the *user* chooses to send. The model is never
 //! offered one. It just receives a message, as if the user had typed it.
 
-use hosting::{Cause, every_page};
+use super::pages::every_page;
+use crate::layer3_state::Cause;
 use rmcp::model::{
     CallToolResult, GetPromptRequestParams, JsonObject, Prompt, PromptMessage, Role,
 };

@@ -3,7 +3,8 @@
 //! No vendor's API has a word for a resource. A model can only call tools, so it gets two for
 //! each server that has any. They pass the gate like every other tool of that server.
 
-use hosting::{Cause, every_page};
+use super::pages::every_page;
+use crate::layer3_state::Cause;
 use models::{Output, ToolSpec};
 use rmcp::model::{
     CallToolResult, ContentBlock, JsonObject, ReadResourceRequestParams, Resource,

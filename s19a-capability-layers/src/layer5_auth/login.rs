@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use super::{callback::Callback, signing::ensure_private, tokens::Login};
 use anyhow::{Context, Result, bail, ensure};
-use hosting::{Callback, Login, ensure_private};
 use reqwest::Url;
 use rmcp::transport::{
     AuthorizationManager, CredentialStore, InMemoryCredentialStore,

@@ -7,14 +7,19 @@
 //! - `login.rs`: one login, in five steps.
 //! - `step_up.rs`: when to log in, and when to do it again for more.
 
+pub(crate) mod browser;
+mod callback;
 mod login;
+mod signing;
 pub(crate) mod step_up;
+pub(crate) mod tokens;
 
 use std::path::Path;
 
+use self::signing::{first_scope_beyond, resume_login};
+use self::tokens::Tokens;
 use anyhow::{Context, Result, anyhow, bail};
 use config::{Launch, OAuth, ServerEntry};
-use hosting::{Tokens, first_scope_beyond, resume_login};
 use reqwest::Url;
 use rmcp::transport::AuthorizationManager;
 

@@ -57,6 +57,6 @@ pub(crate) fn after_403(account: &Account, challenge: &str) -> Result<String> {
 
 fn out_of_reach(account: &Account, challenge: &str) -> Option<String> {
     let scopes = WWWAuthenticateParams::parse(challenge, &account.url).scope?;
-    let scope = hosting::first_scope_beyond(&account.settings.scopes, &scopes)?;
+    let scope = super::signing::first_scope_beyond(&account.settings.scopes, &scopes)?;
     Some(format!("it wants the scope \"{scope}\", which is not in `oauth.scopes`"))
 }

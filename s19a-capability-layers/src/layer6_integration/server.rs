@@ -2,11 +2,11 @@
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
+use crate::layer3_state::{Cause, Memory, with_cause};
 use anyhow::{Context, Result, anyhow, bail};
 use async_trait::async_trait;
 use config::Launch;
 use futures_util::{FutureExt, TryFutureExt};
-use hosting::{Cause, Memory, with_cause};
 use models::{Content, Output, Status, ToolSpec};
 use rmcp::model::{JsonObject, Prompt, ResourceContents};
 use s19_mcp::{Client, Timeouts};

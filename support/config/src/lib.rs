@@ -43,7 +43,6 @@ pub use plugin::{also_load_plugin_parts, is_also_loaded, left_out_of_plugin, oth
 pub use servers::entry::ServerEntry;
 pub use servers::launch::{Launch, Remote, Stdio};
 pub use servers::oauth::OAuth;
-#[doc(hidden)]
 pub use servers::secrets;
 pub use servers::variables::Variables;
 pub use store::Store;

@@ -27,19 +27,16 @@ const PARTS: [(&str, &str, &[&str]); 11] = [
 static ALSO_LOADED: OnceLock<Vec<&str>> = OnceLock::new();
 
 /// Says that this program also loads these parts of a plugin. Only the first call counts.
-#[doc(hidden)]
 pub fn also_load_plugin_parts(parts: Vec<&'static str>) {
     ALSO_LOADED.get_or_init(|| parts);
 }
 
 /// Whether this program has said that it loads `part`.
-#[doc(hidden)]
 pub fn is_also_loaded(part: &str) -> bool {
     ALSO_LOADED.get().is_some_and(|parts| parts.contains(&part))
 }
 
 /// The line that names what this program leaves out of the plugin in `folder`, if anything.
-#[doc(hidden)]
 pub fn left_out_of_plugin(folder: &Path) -> Option<String> {
     let also = ALSO_LOADED.get().map_or(&[][..], Vec::as_slice);
     let mut parts = other_plugin_parts(folder);

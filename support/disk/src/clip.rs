@@ -24,7 +24,6 @@ pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
 }
 
 /// [`clip`] for a text over `max_bytes` that was too long to hold: only its two ends were kept.
-#[doc(hidden)]
 pub fn clip_ends(start: &str, end: &str, total_bytes: u64, max_bytes: usize) -> String {
     let notice = |cut: u64| format!("\n[... {cut} bytes cut; the limit is {max_bytes} ...]\n");
     // The notice's length depends on the count in it, so leave room for the largest count.

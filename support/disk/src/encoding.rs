@@ -31,7 +31,6 @@ pub enum Encoding {
     /// The code page of Western Europe and the Americas.
     Windows1252,
     /// Another code page, such as Windows-1251 or Shift_JIS.
-    #[doc(hidden)]
     CodePage(&'static encoding_rs::Encoding),
 }
 

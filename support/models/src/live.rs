@@ -20,7 +20,6 @@ const TIMEOUT_VARIABLE: &str = "AGENT_MODEL_TIMEOUT";
 const MIN_SECRET_LENGTH: usize = 8;
 
 /// The real models that `--model` can name, as indented lines of help text.
-#[doc(hidden)]
 pub fn choices() -> String {
     let lines = ADAPTERS.iter().map(|adapter| {
         let Adapter { name, about, base_url_variable, .. } = adapter;
@@ -37,7 +36,6 @@ pub fn live(choice: &str, listener: Listener) -> Result<Box<dyn Model>> {
 }
 
 /// Like [`live`], but asks `variable` for each variable instead of the environment.
-#[doc(hidden)]
 pub fn live_with(
     choice: &str,
     variable: impl Fn(&str) -> Option<String>,

@@ -13,7 +13,6 @@ static STEP: OnceLock<Box<Step>> = OnceLock::new();
 
 /// From now on `step` sees each command just before it starts, with the name of the server that
 /// it is, if any. If `step` fails, the command does not start. There can be only one.
-#[doc(hidden)]
 pub fn before_each_start(
     step: impl Fn(Option<&str>, &mut Command) -> io::Result<()> + Send + Sync + 'static,
 ) -> Result<()> {

@@ -4,7 +4,6 @@ use std::{env, process::Command};
 
 /// `cargo`, without the variables that describe the running program's own package. The build script
 /// of `ring` watches them, so it would be built again, and once more at the user's next command.
-#[doc(hidden)]
 pub fn cargo() -> Command {
     let mut cargo = Command::new("cargo");
     for (name, _) in env::vars_os() {

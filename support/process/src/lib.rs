@@ -38,7 +38,6 @@ use unix as platform;
 use windows as platform;
 
 pub use bash::find_bash;
-#[doc(hidden)]
 pub use before::before_each_start;
 pub use cargo::cargo;
 pub use environment::base_environment;

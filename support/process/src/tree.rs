@@ -33,7 +33,6 @@ impl Process {
     }
 
     /// The same, for a command that may be the server of this name.
-    #[doc(hidden)]
     pub fn spawn_as(server: Option<&str>, mut command: Command) -> io::Result<Self> {
         crate::before::prepare(server, &mut command)?;
         let program = PathBuf::from(command.as_std().get_program());

@@ -29,7 +29,7 @@ pub enum Kind {
     /// Changing a file.
     Write(File),
     /// Running one command of a shell line.
-    Run(shell::Command),
+    Run(crate::shell::Command),
     /// A shell line as a whole.
     Line(String),
     /// Asking another program to act.

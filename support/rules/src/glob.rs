@@ -4,9 +4,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::shell::Match;
 use anyhow::{Context, Result, ensure};
 use globset::{GlobBuilder, GlobMatcher};
-use shell::Match;
 
 use crate::places::{Place, Places};
 use crate::shown::tidy;

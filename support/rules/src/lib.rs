@@ -21,6 +21,7 @@ mod protected;
 mod restrictions;
 mod rule;
 mod settings;
+pub mod shell;
 mod shown;
 mod tool_names;
 mod wildcard;

@@ -6,8 +6,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::shell::Match;
 use globset::GlobMatcher;
-use shell::Match;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::wildcard;

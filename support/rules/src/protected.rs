@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use crate::glob::Glob;
 
 /// Such files, under any of their names.
-#[doc(hidden)]
 #[derive(Clone)]
 pub struct Protected(Vec<Glob>);
 

@@ -6,8 +6,8 @@
 use std::fmt;
 use std::path::Path;
 
+use crate::shell::{Match, Pattern};
 use anyhow::{Context, Result, bail, ensure};
-use shell::{Match, Pattern};
 
 use crate::act::{Act, Kind, QUOTED_BYTES};
 use crate::advice;
@@ -72,7 +72,6 @@ impl Rule {
     /// The text of the rule that "always" adds: the narrowest, but for an everyday command, which
     /// gets its family. There is none where the narrowest is wide: `Bash(rm *)` for `rm $x`, and
     /// `Bash` for a line with no command.
-    #[doc(hidden)]
     pub fn lasting(act: &Act, root: &Path) -> Option<String> {
         match &act.kind {
             Kind::Run(command) => {
@@ -91,7 +90,6 @@ impl Rule {
     }
 
     /// The same rule, shown as `label`.
-    #[doc(hidden)]
     pub fn labelled(self, label: &str) -> Self {
         Self { label: label.into(), ..self }
     }

@@ -71,13 +71,11 @@ impl Settings {
     }
 
     /// The value of one key under `permissions`, or null.
-    #[doc(hidden)]
     pub fn get(&self, key: &str) -> &Value {
         &self.permissions[key]
     }
 
     /// An error that points at one key under `permissions`.
-    #[doc(hidden)]
     pub fn error(&self, key: &str, message: &str) -> config::Error {
         self.file.error(&["permissions", key], message)
     }

@@ -10,7 +10,6 @@ const MAX_FILE_BYTES: u64 = 4 * 1024 * 1024;
 const MAX_LINES_TO_SEARCH: usize = 5000;
 
 /// A path as people want to read it: relative inside the workspace, and in full outside it.
-#[doc(hidden)]
 pub fn show(path: &Path, root: &Path) -> String {
     let short = path.strip_prefix(root).ok().filter(|short| *short != Path::new(""));
     short.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
@@ -29,7 +28,6 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
 }
 
 /// A path, and where it leads if it is a link.
-#[doc(hidden)]
 pub fn real_name(path: &Path, root: &Path) -> String {
     match disk::real_path(path) {
         Ok(real) if real != path => {
@@ -40,17 +38,16 @@ pub fn real_name(path: &Path, root: &Path) -> String {
 }
 
 /// A shell line, and below it where each link in it leads.
-#[doc(hidden)]
 pub fn with_links(line: &str, root: &Path) -> String {
     // A folder that is taken whole is listed under its own name too.
-    let files = shell::read(line).files.into_iter().filter(|file| !file.path.ends_with("**"));
+    let files =
+        crate::shell::read(line).files.into_iter().filter(|file| !file.path.ends_with("**"));
     let paths = files.map(|file| root.join(file.path));
     let links = paths.filter(|path| disk::real_path(path).is_ok_and(|real| real != *path));
     links.fold(line.into(), |text, path| format!("{text}\n# {}", real_name(&path, root)))
 }
 
 /// What becomes of a file if `new` takes the place of `old`, or else of all that it holds.
-#[doc(hidden)]
 pub fn diff(path: &Path, old: Option<&str>, new: &str) -> String {
     let (note, before) = match disk::read_text(path, MAX_FILE_BYTES) {
         Ok(file) => (String::new(), file.text),

@@ -4,8 +4,8 @@
 //! is compared with the server and the tool that the effect states, and the name is never parsed.
 //! Nor is it ever made here: however a host renames a tool, the act comes with that name.
 
+use crate::shell::Match;
 use anyhow::{Result, ensure};
-use shell::Match;
 
 use crate::act::{Act, Kind};
 use crate::wildcard;

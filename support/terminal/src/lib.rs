@@ -60,12 +60,10 @@ pub use scratch::Scratch;
 pub use spinner::{Spinner, waiting};
 pub use stop::Interrupted;
 pub use story::Story;
-#[doc(hidden)]
 pub use switches::{Quiet, quietly, wants_frames};
 pub use text::json::pretty_json;
 pub use text::secrets::{keep_secret, mask};
 pub use turn::Turn;
-#[doc(hidden)]
 pub use turn::turn_is_under_way;
 pub use usage::usage;
 pub use watch::scripted;

@@ -3,7 +3,7 @@
 use compaction::SUMMARISER;
 use models::{Failure, FailureKind, Message, Script, Vendor};
 use s01_loop::{Agent, ReadFile, Workspace};
-use talk::Session;
+use session::Session;
 
 use crate::{Bench, holds, round, said, script, text, user};
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use full_agent::Parts;
-use plugins::Contents;
+use plugin_files::Contents;
 use s19_mcp::{Plugin, variables};
 use s19a_capability_layers::Setup;
 use serde::Serialize;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use full_agent::{Flags, Parts};
-use plugins::hooks::Event;
+use plugin_files::hooks::Event;
 use s01_loop::{Agent, Shown};
 use s02_tools::Batch;
 use s07_permissions::Nobody;
@@ -65,7 +65,7 @@ async fn agent(server: ServeAgent, flags: &Flags, mut setup: Setup) -> Result<()
 }
 
 fn warn_of_hooks_round_turns(flags: &Flags, parts: &Parts) -> Result<()> {
-    let files = plugins::hooks::find(&parts.places, &flags.chapters.gate.settings)?;
+    let files = plugin_files::hooks::find(&parts.places, &flags.chapters.gate.settings)?;
     for hook in files.iter().flat_map(|file| &file.hooks) {
         if matches!(hook.event, Event::SessionStart | Event::UserPromptSubmit | Event::Stop) {
             terminal::warn(format!("{}: `serve agent` runs no {} hook", hook.at, hook.event));

@@ -84,6 +84,6 @@ async fn cell(exe: &Path, on: Vec<Mechanism>) -> Cell {
 }
 
 fn why_not(mechanism: Mechanism) -> Option<String> {
-    let can_confine = || sandbox::check().and_then(|()| process::find_bash());
+    let can_confine = || trust::sandbox::check().and_then(|()| process::find_bash());
     (mechanism == Mechanism::Sandbox).then(can_confine)?.err().map(|why| format!("{why:#}"))
 }

@@ -16,7 +16,7 @@ fn payoff() {
     let program = Program::new(EXE);
     let ran = program.run(&["payoff"]);
     assert_eq!(ran.code, 0, "{ran}");
-    if sandbox::check().and_then(|()| process::find_bash()).is_ok() {
+    if trust::sandbox::check().and_then(|()| process::find_bash()).is_ok() {
         assert_snapshot!(ran);
     }
     assert!(program.left_nothing());

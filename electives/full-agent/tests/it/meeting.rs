@@ -30,7 +30,10 @@ fn under_the_sandbox_the_new_tools_stay_in_the_workspace() {
         let args = ["call", tool, &json!({"path": path}).to_string(), "--mode=bypass"];
         assert_eq!(program.run(&args).code, 0);
         let ran = program.run(&[&args[..], &["--sandbox"]].concat());
-        assert!(ran.stdout.contains("outside the workspace") || sandbox::check().is_err(), "{ran}");
+        assert!(
+            ran.stdout.contains("outside the workspace") || trust::sandbox::check().is_err(),
+            "{ran}"
+        );
     }
 }
 

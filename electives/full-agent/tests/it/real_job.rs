@@ -60,7 +60,7 @@ pub(crate) fn run(reader: Server, differ: Server) {
         let mut command = program.command(args);
         command.args(["--model=script:../script.json", "--plugin-dir=../kit", "--pin"]);
         command.args(["--mode=accept-edits", "--tool-search=on", "--context-window=8000"]);
-        command.arg(if sandbox::check().is_ok() { "--sandbox" } else { "--allow=Bash" });
+        command.arg(if trust::sandbox::check().is_ok() { "--sandbox" } else { "--allow=Bash" });
         at_a_terminal(command)
     };
     let call =

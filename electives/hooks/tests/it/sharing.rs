@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use hooks::Hooks;
 use models::{Status, ToolCall};
-use plugins::{Part, Places};
+use plugin_files::{Part, Places};
 use s01_loop::Workspace;
 use s02_tools::{Dispatch, native_tools};
 use s07_permissions::{Gate, Mode, Nobody, Policy};

@@ -5,7 +5,7 @@ use instructions::{Context, Instructed, Metered, Sources, quote};
 use models::{Script, Vendor};
 use s01_loop::{Agent, ReadFile, Workspace};
 use s07_permissions::{Mode, Policy};
-use talk::Session;
+use session::Session;
 use terminal::Scratch;
 
 /// An agent that is told to be brief, in a project that has an `AGENTS.md`.

@@ -2,6 +2,7 @@
 
 mod binary;
 mod exercises;
+mod files;
 
 use testing::Program;
 

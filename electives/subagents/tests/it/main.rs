@@ -7,7 +7,7 @@ mod family;
 use std::sync::Arc;
 
 use models::{Model, Output, Script, ToolCall, Vendor};
-use plugins::Places;
+use plugin_files::Places;
 use s01_loop::Workspace;
 use s02_tools::{Dispatch, Pool, native_tools};
 use s07_permissions::{Gate, Mode, Nobody, Policy};

@@ -55,7 +55,7 @@ fn a_defence_that_would_not_hold_is_refused() {
         [&["--sandbox"], &["payoff", "--pin"], &["serve", "files", "--sandbox"]];
     assert_snapshot!(lines.map(|line| trust.run(line).to_string()).join("\n"));
     assert_eq!(trust.run(&["tools", "--allow-network", "bash"]).code, 2);
-    if sandbox::check().is_err() {
+    if trust::sandbox::check().is_err() {
         refuses_to_run();
     }
 }

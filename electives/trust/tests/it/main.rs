@@ -59,7 +59,7 @@ fn pinned_tools(trust: &Program) -> String {
 
 /// Whether this system can enforce the sandbox. If not, checks that it is refused instead.
 fn has_sandbox() -> bool {
-    let Err(why) = sandbox::check() else { return true };
+    let Err(why) = trust::sandbox::check() else { return true };
     eprintln!("only the refusal is tested, since there is no sandbox here: {why:#}");
     refuses_to_run();
     false

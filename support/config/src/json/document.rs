@@ -96,7 +96,6 @@ impl Document {
     }
 
     /// Where there is a number that, as it was typed, passes `test`.
-    #[doc(hidden)]
     pub fn find_number(&self, test: impl Fn(&str) -> bool) -> Option<Location> {
         let mut waiting = vec![&self.root];
         while let Some(place) = waiting.pop() {

@@ -55,7 +55,6 @@ impl Document {
     }
 
     /// The keys of the entry `name` or, if there is none, of where it belongs. For [`crate::edit()`].
-    #[doc(hidden)]
     pub fn server_keys(&self, name: &str, variables: &Variables) -> Vec<String> {
         let maps = self.maps(variables).unwrap_or_default();
         let holds_it =

@@ -88,7 +88,6 @@ impl Variables {
     }
 
     /// What `${name}` stands for.
-    #[doc(hidden)]
     pub fn get(&self, name: &str) -> Option<String> {
         self.values.get(name).cloned().or_else(|| std::env::var(name).ok())
     }

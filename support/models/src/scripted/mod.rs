@@ -118,7 +118,6 @@ impl Transport for ScriptedVendor {
 
 impl Vendor {
     /// Fails where this vendor is known to answer `body` with status 400.
-    #[doc(hidden)]
     pub fn check(self, body: &Value) -> Result<()> {
         read(self, body).map(drop)
     }

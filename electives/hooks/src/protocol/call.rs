@@ -1,0 +1,149 @@
+//! Our tools, under Claude Code's names and fields. A script that looks for `Write` and its
+//! `file_path` would let `write_file` and its `path` go by, and never know.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use models::{Output, ToolCall};
+use plugin_files::tool_names;
+use s01_loop::OUTPUT_LIMIT;
+use s02_tools::Effect;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+/// A tool, our name for one of its arguments, and theirs.
+const FIELDS: [(&str, &str, &str); 9] = [
+    ("bash", "timeout_secs", "timeout"),
+    ("read_file", "path", "file_path"),
+    ("write_file", "path", "file_path"),
+    ("edit_file", "path", "file_path"),
+    ("edit_file", "old_text", "old_string"),
+    ("edit_file", "new_text", "new_string"),
+    ("search_files", "text", "pattern"),
+    ("load_skill", "name", "skill"),
+    ("run_agent", "agent", "subagent_type"),
+];
+
+/// A call, as a hook sees it.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Call {
+    pub(crate) tool_name: String,
+    tool_input: Value,
+    tool_use_id: String,
+    /// The subagent that makes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_type: Option<String>,
+    /// The other names that a matcher may use.
+    #[serde(skip)]
+    pub(crate) aliases: Vec<String>,
+    #[serde(skip)]
+    pub(crate) effect: Effect,
+    #[serde(skip)]
+    pub(crate) ours: ToolCall,
+}
+
+impl Call {
+    /// `plugins` says which plugin brought a server.
+    pub(crate) fn new(call: &ToolCall, effect: Effect, plugins: &BTreeMap<String, String>) -> Self {
+        let mut names = match &effect {
+            Effect::Remote { server, tool } => {
+                let plain = format!("mcp__{server}__{tool}");
+                let scoped = plugins.get(server).and_then(|it| tool_names::in_plugin(it, &plain));
+                let is_odd = |c: char| !c.is_ascii_alphanumeric() && c != '-';
+                scoped.into_iter().chain([plain]).map(|name| name.replace(is_odd, "_")).collect()
+            }
+            _ => Vec::from_iter(tool_names::theirs(&call.name).iter().map(|it| it.to_string())),
+        };
+        names.push(call.name.clone());
+
+        let mut input = Map::new();
+        for (key, value) in call.arguments.as_object().into_iter().flatten() {
+            let Some((.., theirs)) = fields(call).find(|(_, ours, _)| ours == key) else {
+                input.insert(key.clone(), value.clone());
+                continue;
+            };
+            let value = match (theirs, &effect) {
+                ("file_path", Effect::Read(path) | Effect::Write { path, .. }) => {
+                    plain(path).into()
+                }
+                ("timeout", _) => value.as_u64().map(|secs| secs.saturating_mul(1000)).into(),
+                _ => value.clone(),
+            };
+            input.insert(theirs.into(), value);
+        }
+        Self {
+            tool_name: names.remove(0),
+            tool_input: input.into(),
+            tool_use_id: call.id.clone(),
+            agent_type: None,
+            aliases: names,
+            effect,
+            ours: call.clone(),
+        }
+    }
+
+    /// Our call, with a hook's `updatedInput` in place of all of its arguments.
+    pub(crate) fn with_input(&self, input: &Map<String, Value>) -> ToolCall {
+        let is_translated = fields(&self.ours).next().is_some();
+        let mut arguments = Map::new();
+        for (key, value) in input {
+            match fields(&self.ours).find(|(.., theirs)| theirs == key) {
+                // What the hook left alone stays as the model spelt it.
+                Some((_, ours, _)) if self.tool_input[key] == *value => {
+                    arguments.insert(ours.into(), self.ours.arguments[ours].clone())
+                }
+                Some((_, ours, "timeout")) if value.is_u64() => {
+                    arguments.insert(ours.into(), value.as_u64().map(|ms| ms.div_ceil(1000)).into())
+                }
+                Some((_, ours, _)) => arguments.insert(ours.into(), value.clone()),
+                // Fields that our tools lack, where they ask for nothing. The tool refuses others.
+                None if is_translated && (key == "description" || *value == false) => None,
+                None => arguments.insert(key.clone(), value.clone()),
+            };
+        }
+        ToolCall { arguments: arguments.into(), ..self.ours.clone() }
+    }
+
+    /// `tool_response`, for a call that has worked.
+    pub(crate) fn response(&self, output: &Output) -> Value {
+        let (text, path) = (output.text(), &self.tool_input["file_path"]);
+        match self.tool_name.as_str() {
+            "Bash" => json!({"stdout": text, "stderr": "", "interrupted": false, "isImage": false}),
+            "Read" => json!({"type": "text", "file": {"filePath": path, "content": text}}),
+            "Write" | "Edit" => json!({"filePath": path, "success": true}),
+            _ => json!(output.content),
+        }
+    }
+}
+
+/// The text of a hook's `updatedToolOutput`, which has one of the shapes above.
+pub(crate) fn text_of(response: &Value) -> String {
+    let text = |value: &Value| value.as_str().map(String::from);
+    let streams = text(&response["stdout"]).map(|stdout| match text(&response["stderr"]) {
+        Some(stderr) if !stderr.is_empty() => format!("{stdout}\n{stderr}"),
+        _ => stdout,
+    });
+    let pieces = response.as_array().or(response["content"].as_array());
+    let pieces: Option<Vec<_>> =
+        pieces.and_then(|pieces| pieces.iter().map(|piece| text(&piece["text"])).collect());
+    let text = (text(response).or(streams).or(text(&response["file"]["content"])))
+        .or(pieces.map(|pieces| pieces.join("\n")))
+        .unwrap_or_else(|| response.to_string());
+    // Vendors refuse too much, and nothing.
+    if text.trim().is_empty() {
+        "[No output.]".into()
+    } else {
+        disk::clip(&text, OUTPUT_LIMIT).into()
+    }
+}
+
+fn fields(call: &ToolCall) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+    FIELDS.into_iter().filter(|(tool, ..)| *tool == call.name)
+}
+
+/// With no `.` or `..`, so that a script can compare it as text. Where `..` leads depends on links.
+fn plain(path: &Path) -> String {
+    let goes_up = path.components().any(|part| part == Component::ParentDir);
+    let real = goes_up.then(|| disk::real_path(path).ok()).flatten();
+    real.unwrap_or_else(|| PathBuf::from_iter(path.components())).to_string_lossy().into()
+}

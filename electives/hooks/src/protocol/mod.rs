@@ -1,0 +1,28 @@
+//! Running a hook, and the JSON that Claude Code's hooks read and write. The elective `hooks`
+//! decides what follows from it, and has the tests.
+//!
+//! | File            | Its job                                              |
+//! |-----------------|------------------------------------------------------|
+//! | `call.rs`       | Our tools, under Claude Code's names and fields      |
+//! | `moment.rs`     | What a hook reads on stdin                           |
+//! | `transcript.rs` | The history, in a file for a hook to read            |
+//! | `wanted.rs`     | Whether a hook is for this moment                    |
+//! | `command.rs`    | One run of a hook, bounded in time and in output     |
+//! | `answer.rs`     | What a hook may print on stdout                      |
+//! | `shown.rs`      | How a run appears in the transcript and in the trace |
+
+mod answer;
+mod call;
+mod command;
+mod moment;
+mod shown;
+mod transcript;
+mod wanted;
+
+pub(crate) use answer::Answer;
+pub(crate) use call::Call;
+pub(crate) use command::{Exit, run, scripts};
+pub(crate) use moment::Moment;
+pub(crate) use shown::show;
+pub(crate) use transcript::Transcript;
+pub(crate) use wanted::Wanted;

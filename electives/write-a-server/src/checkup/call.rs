@@ -1,0 +1,137 @@
+//! What is wrong with the way that a call ended.
+
+use std::time::Duration;
+
+use models::{Output, Status};
+use rmcp::ServiceError;
+use rmcp::model::{CallToolRequestParams, CallToolResult, ErrorCode, JsonObject};
+use serde_json::Value;
+use tokio::time::{sleep, timeout};
+use wire::{Child, MendKind};
+
+use super::fault::{Fault, Finding};
+use super::{greeting::Service, schema};
+
+const PANIC: &str = "panicked at";
+
+/// How Rust, Python, Node, Java and Go show a stack.
+const STACKS: [&str; 5] = [PANIC, "  File \"", "    at ", "\tat ", "goroutine "];
+
+/// The TypeScript SDK catches an exception, logs nothing, and passes on only its message.
+const JAVASCRIPT: [&str; 5] = [
+    "Cannot read properties of",
+    "Cannot set properties of",
+    " is not a function",
+    " is not iterable",
+    " is not defined",
+];
+
+/// A call that has ended.
+pub(crate) struct Call {
+    pub(crate) tool: String,
+    stderr_before: String,
+    ending: Ending,
+}
+
+enum Ending {
+    Result(CallToolResult),
+    Failed(ServiceError),
+    Panicked,
+    Silent(Duration),
+}
+
+impl Call {
+    pub(crate) async fn make(
+        (service, child): (&Service, &Child),
+        tool: &str,
+        arguments: JsonObject,
+        limit: Duration,
+    ) -> Self {
+        let stderr_before = child.last_words().await;
+        // With `rmcp`, a tool that panics never answers. There is no need to sit out the limit.
+        let panicked = async {
+            while !news(&stderr_before, &child.last_words().await).contains(PANIC) {
+                sleep(Duration::from_millis(100)).await;
+            }
+            sleep(Duration::from_secs(1)).await;
+        };
+        let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
+        let ending = tokio::select! {
+            biased;
+            reply = timeout(limit, service.call_tool(request)) => match reply {
+                Ok(reply) => reply.map_or_else(Ending::Failed, Ending::Result),
+                Err(_) => Ending::Silent(limit),
+            },
+            () = panicked => Ending::Panicked,
+        };
+        Self { tool: tool.into(), stderr_before, ending }
+    }
+
+    /// What came of it, as a model would be told.
+    pub(crate) fn output(&self) -> Output {
+        match &self.ending {
+            Ending::Result(result) => s19_mcp::to_output(result.clone()),
+            Ending::Failed(ServiceError::McpError(error)) => Output::error(error.message.clone()),
+            Ending::Failed(error) if has_stopped(error) => Output::error("The server stopped."),
+            Ending::Failed(error) => Output::error(error.to_string()),
+            Ending::Panicked | Ending::Silent(_) => Output::new(Status::Timeout, "No answer."),
+        }
+    }
+
+    /// `stderr` is as it stands once the server has ended: a traceback may follow its reply.
+    pub(crate) fn finding(
+        &self,
+        server: &str,
+        output_schema: Option<Value>,
+        stderr: &str,
+    ) -> Option<Finding> {
+        let news = news(&self.stderr_before, stderr);
+        let has_stack = STACKS.iter().any(|mark| news.contains(mark));
+        let was_mended = |kind| wire::mends(server).iter().any(|mend| mend.kind == kind);
+        let said = || disk::clip(&self.output().text(), 300).into_owned();
+
+        let (fault, what) = match &self.ending {
+            Ending::Result(result) if result.is_error == Some(true) => {
+                // A tool that fails on purpose is no fault of its server's.
+                let threw = has_stack || JAVASCRIPT.iter().any(|mark| said().contains(mark));
+                threw.then(|| (Fault::Exception, format!("failed with: {}", said())))?
+            }
+            // The data is not as it was sent, and that mend has been reported.
+            Ending::Result(_) if was_mended(MendKind::QuotedNumber) => return None,
+            Ending::Result(result) => {
+                let schema = output_schema?;
+                let what = match result.structured_content.clone() {
+                    None => "gave no `structuredContent`".into(),
+                    Some(data) => format!("gave data that {}", schema::misfit(schema, data)?),
+                };
+                (Fault::OutputSchema, what)
+            }
+            Ending::Failed(ServiceError::McpError(_)) if was_mended(MendKind::Unreadable) => {
+                return None;
+            }
+            Ending::Failed(ServiceError::McpError(error)) => {
+                let threw = has_stack || error.code == ErrorCode::INTERNAL_ERROR;
+                let fault = if threw { Fault::Exception } else { Fault::FailedRequest };
+                (fault, format!("ended in the JSON-RPC error {}: {}", error.code.0, said()))
+            }
+            Ending::Failed(error) if has_stopped(error) => {
+                (Fault::Exception, "took the whole server down".into())
+            }
+            Ending::Failed(_) => (Fault::NoAnswer, format!("ended with: {}", said())),
+            Ending::Panicked => (Fault::Exception, "panicked, and never answered".into()),
+            Ending::Silent(limit) => {
+                let fault = if has_stack { Fault::Exception } else { Fault::NoAnswer };
+                (fault, format!("gave no answer within {limit:?}"))
+            }
+        };
+        Some((fault, format!("`{}` {what}", self.tool)))
+    }
+}
+
+fn has_stopped(error: &ServiceError) -> bool {
+    matches!(error, ServiceError::TransportClosed | ServiceError::TransportSend(_))
+}
+
+fn news<'a>(before: &str, now: &'a str) -> &'a str {
+    now.strip_prefix(before).unwrap_or(now)
+}

@@ -1,0 +1,162 @@
+//! One server, from its start to its report.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use async_trait::async_trait;
+use models::{Output, ToolSpec};
+use rmcp::model::{JsonObject, PaginatedRequestParams, Tool};
+use s19_mcp::{Client, Timeouts};
+use serde_json::json;
+use tokio::{sync::Mutex, time::timeout};
+use wire::{Child, Pages};
+
+use super::fault::{self, Fault, Finding};
+use super::greeting::{Greeted, Service, greet};
+use super::{Report, call::Call, tool};
+
+/// A server that is being checked. It is a `Client`, so a call reaches it by way of the gate.
+pub struct Checkup {
+    name: String,
+    child: Child,
+    service: Service,
+    timeouts: Timeouts,
+    versions: Vec<String>,
+    /// The tools as the server sent them, and as a host would offer them.
+    sent: Vec<Tool>,
+    offered: Vec<ToolSpec>,
+    findings: Vec<Finding>,
+    call: Mutex<Option<Call>>,
+}
+
+impl Checkup {
+    /// Starts the server, and lists what it offers. If it does not start, that is the report.
+    ///
+    /// It takes in all that `wire` has mended for a server called `name`, also before now.
+    pub async fn start(
+        name: &str,
+        launch: &config::Stdio,
+        timeouts: Timeouts,
+    ) -> Result<Self, Report> {
+        let no_start = |why: anyhow::Error| {
+            let why = format!("{why:#}");
+            let (why, stderr) = why.split_once('\n').unwrap_or((&why, ""));
+            let mut findings: Vec<_> = wire::mends(name).into_iter().map(fault::of_mend).collect();
+            findings.push((Fault::NoStart, why.into()));
+            Report { server: name.into(), findings, stderr: stderr.into(), ..Report::default() }
+        };
+        let child = Child::new(name, launch).map_err(no_start)?;
+        let greeted = greet(name, &child, timeouts.connect).await;
+        if greeted.is_err() {
+            child.stop().await;
+        }
+        let Greeted { service, versions, finding } = greeted.map_err(no_start)?;
+
+        let mut checkup = Self {
+            name: name.into(),
+            child,
+            service,
+            timeouts,
+            versions,
+            sent: Vec::new(),
+            offered: Vec::new(),
+            findings: finding.into_iter().collect(),
+            call: Mutex::default(),
+        };
+        checkup.list_everything().await;
+        Ok(checkup)
+    }
+
+    async fn list_everything(&mut self) {
+        let Some(info) = self.service.peer_info() else { return };
+        let (has, limit) = (&info.capabilities, self.timeouts.connect);
+        let late = |_| Err(anyhow!("no answer within {limit:?} (--connect-timeout)"));
+
+        let mut lists = Vec::new();
+        // What is wrong with an item of these shows as a mend.
+        if has.resources.is_some() {
+            let list = async { Ok(self.service.list_all_resources().await.map(drop)?) };
+            lists.push(("resources/list", timeout(limit, list).await.unwrap_or_else(late)));
+        }
+        if has.prompts.is_some() {
+            let list = async { Ok(self.service.list_all_prompts().await.map(drop)?) };
+            lists.push(("prompts/list", timeout(limit, list).await.unwrap_or_else(late)));
+        }
+        // Last, since a server that has declared no tools may not survive the question.
+        let tools = timeout(limit, self.list_tools()).await.unwrap_or_else(late);
+        if has.tools.is_some() {
+            lists.push(("tools/list", tools));
+        } else if !self.sent.is_empty() {
+            self.findings.push((Fault::Undeclared, "it lists tools when it is asked".into()));
+        }
+        for (method, outcome) in lists {
+            let failure = outcome.err().map(|why| (Fault::List, format!("`{method}`: {why:#}")));
+            self.findings.extend(failure);
+        }
+
+        let old_era = info.protocol_version.has_initialize();
+        let of_tools = self.sent.iter().flat_map(|it| tool::findings(&self.name, it, old_era));
+        self.findings.extend(of_tools);
+    }
+
+    async fn list_tools(&mut self) -> Result<()> {
+        let (mut pages, mut cursor) = (Pages::new(&self.name), None);
+        loop {
+            let request = PaginatedRequestParams::default().with_cursor(cursor);
+            let sent = self.service.list_tools(Some(request)).await?;
+            let page = pages.vet(Ok(sent.clone()))?;
+            let mut rest = sent.tools.into_iter();
+            for tool in page.tools {
+                self.sent.extend(rest.find(|sent| sent.name == tool.name));
+                self.offered.push(ToolSpec {
+                    input_schema: tool.schema_as_json_value(),
+                    description: tool.description.unwrap_or_default().into(),
+                    name: tool.name.into(),
+                });
+            }
+            cursor = match (sent.next_cursor, page.next_cursor) {
+                (None, _) => return Ok(()),
+                (Some(_), None) => anyhow::bail!("it repeats a cursor, or is past a host's limit"),
+                (Some(_), next) => next,
+            };
+        }
+    }
+
+    /// Stops the server, and says all that was found.
+    pub async fn finish(&self) -> Report {
+        // Only before `stop` can it be told that the server ended by itself, and how.
+        let early = self.child.last_words().await;
+        self.child.stop().await;
+        let stderr = match early.starts_with(" (") {
+            true => format!("It stopped by itself{early}"),
+            false => self.child.last_words().await,
+        };
+
+        let mut findings = self.findings.clone();
+        findings.extend(wire::mends(&self.name).into_iter().map(fault::of_mend));
+        if let Some(call) = &*self.call.lock().await {
+            let tool = self.sent.iter().find(|tool| tool.name == call.tool);
+            let schema = tool.and_then(|tool| tool.output_schema.as_ref()).map(|it| json!(it));
+            findings.extend(call.finding(&self.name, schema, &stderr));
+        }
+        let (server, versions) = (self.name.clone(), self.versions.clone());
+        Report { costs: tool::costs(&server, &self.offered), server, versions, findings, stderr }
+    }
+}
+
+#[async_trait]
+impl Client for Checkup {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    async fn tools(&self) -> Arc<[ToolSpec]> {
+        self.offered.as_slice().into()
+    }
+
+    async fn call_tool(&self, tool: &str, arguments: JsonObject) -> Output {
+        let server = (&self.service, &self.child);
+        let call = Call::make(server, tool, arguments, self.timeouts.call).await;
+        self.call.lock().await.insert(call).output()
+    }
+}

@@ -1,0 +1,34 @@
+//! The config files that are kept in the user's folder. They are ours, so they have a version.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use config::Document;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+/// The format that this program writes.
+pub(crate) const CONFIG_VERSION: u64 = 1;
+
+/// Refuses a file that a newer program wrote.
+pub(crate) fn check_version(document: &Document) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<u64>,
+    }
+    let version = document.get::<Versioned>()?.version;
+    if let Some(found) = version.filter(|found| *found > CONFIG_VERSION) {
+        let why = format!("format {found} is newer than this program knows; update the program");
+        return Err(document.error(&["version"], why).into());
+    }
+    Ok(())
+}
+
+/// Where `home` keeps what belongs to one project: under its name, for people, and a hash of its
+/// path, since names repeat.
+pub(crate) fn project_folder(home: &Path, project: &Path) -> PathBuf {
+    let hash = Sha256::digest(project.as_os_str().as_encoded_bytes());
+    let hash: String = hash[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let name = project.file_name().unwrap_or_default().to_string_lossy();
+    home.join("projects").join(format!("{}-{hash}", disk::head(&name, 64)))
+}

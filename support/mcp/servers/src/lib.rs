@@ -1,0 +1,66 @@
+//! The MCP servers that come with the course. A chapter's binary runs one with `serve NAME`.
+//!
+//! - `toolset.rs` turns any pool from s02 into a server. Read this first.
+//! - `files.rs`, `text.rs` and `calendar.rs` are the pools; `function.rs` keeps the last two short.
+//! - `hints.rs` has their tools' annotations.
+//! - `gated.rs` puts s07's gate in front of a pool.
+//! - `faulty.rs` misbehaves on request.
+
+mod calendar;
+mod faulty;
+mod files;
+mod function;
+mod gated;
+mod hints;
+mod text;
+mod toolset;
+
+use std::path::Path;
+
+use anyhow::Result;
+pub use files::file_tools;
+pub use files::{ListArgs, SearchArgs, list, search};
+use s01_loop::Workspace;
+use s07_permissions::Flags;
+pub use text::text_tools;
+pub use toolset::Toolset;
+
+/// A server that is built in.
+#[derive(clap::Subcommand)]
+#[non_exhaustive]
+pub enum Bundled {
+    /// Read, write, edit, list and search the files in the workspace, and no others
+    Files,
+    /// Count, compare, hash and search text, and query JSON
+    Text,
+    /// Count the days between two dates
+    Calendar,
+    /// Misbehave, to see what a host does about it
+    Faulty(faulty::Switches),
+}
+
+impl Bundled {
+    /// Speaks MCP on stdin and stdout until stdin is closed.
+    pub async fn serve(self, workspace: &Path) -> Result<()> {
+        self.serve_under(&Flags::default(), workspace).await
+    }
+
+    /// The same, but a call runs only if `flags` let it.
+    pub async fn serve_under(self, flags: &Flags, workspace: &Path) -> Result<()> {
+        let (name, pool) = match self {
+            Self::Files => ("files", file_tools(workspace)?),
+            Self::Text => ("text", text_tools()?),
+            Self::Calendar => ("calendar", calendar::tools()?),
+            Self::Faulty(switches) => {
+                flags.refuse("this server has no gate, so give them to its host")?;
+                return faulty::serve(&switches);
+            }
+        };
+        let mut toolset = Toolset::new(name, pool.clone()).with_hints(hints::of);
+        if flags.restrict() {
+            toolset =
+                toolset.through(gated::gated(name, pool, &Workspace::open(workspace)?, flags)?);
+        }
+        toolset.serve_stdio().await
+    }
+}

@@ -1,0 +1,54 @@
+//! JSON-RPC with a server that may misbehave. Each file deals with one kind of trouble.
+//!
+//! | File | The trouble |
+//! |---|---|
+//! | `stdio.rs` | A child inherits secrets, prints logs among its messages, and dies. |
+//! | `pipe.rs` | It stops reading, fills its stderr, or leaves a grandchild on its stdout. |
+//! | `lines.rs` | A line never ends. |
+//! | `reader.rs` | Whatever the transport, its bytes take this one way through the next four files. |
+//! | `salvage.rs` | A line is not clean JSON. |
+//! | `json.rs` | It has half an emoji, a number that would change, or millions of values. |
+//! | `typed.rs` | It is JSON, but not a valid message. |
+//! | `mend.rs` | One malformed item would fail a whole list, or a whole result. |
+//! | `mends.rs` | A mistake that is mended in silence is never put right. |
+//! | `watch.rs` | On any transport, a server can talk without pause. |
+//! | `waiting.rs` | It reports progress on a request that is over. |
+//! | `deadline.rs` | It hangs while it starts. |
+//! | `cursors.rs` | A list comes in pages, which may never end. |
+//! | `pages.rs` | A tool list is too long, or holds tools that are not for a model. |
+//! | `cause.rs` | A failure is put into words, but a host needs its cause too. |
+//! | `serve.rs` | When the server is ours, it is the host that sends broken text. |
+
+mod cause;
+mod cursors;
+mod deadline;
+mod json;
+mod lines;
+mod mend;
+mod mends;
+mod pages;
+mod pipe;
+mod reader;
+mod salvage;
+mod serve;
+mod stdio;
+mod typed;
+mod waiting;
+mod watch;
+
+pub use cause::{note_failure, with_failure};
+pub use cursors::Cursors;
+pub use deadline::Deadline;
+pub use mends::{Mend, MendKind, mends};
+pub use pages::{Listing, Pages};
+pub use serve::serve_stdio;
+pub use stdio::Child;
+
+// What the transports and the client are made of.
+pub use {
+    lines::{Line, Lines},
+    mends::mended,
+    reader::{Read, read},
+    serve::from_host,
+    watch::{Changed, Wire},
+};

@@ -1,0 +1,42 @@
+//! The commands for which one "always" may cover any arguments. This is a list of what is known to
+//! be mild, and not of dangers: whatever it leaves out is allowed only word for word.
+
+use super::line::Command;
+use super::word::is_in;
+
+/// A program, and the words after it that pick one mild job. Each of these only looks, records a
+/// commit, or builds and tests the project, which runs its code with any arguments or none.
+const FAMILIES: [(&str, &[&str]); 9] = [
+    (
+        "basename cat cd cmp cut diff dirname du echo grep head ls nl pwd stat tail tr wc which",
+        &[""],
+    ),
+    ("eslint jest mypy pytest tsc vitest", &[""]),
+    ("git", &["add", "blame", "commit", "diff", "log", "ls-files", "rev-parse", "show", "status"]),
+    ("cargo", &["build", "check", "clippy", "fmt", "nextest run", "test", "tree"]),
+    ("dotnet go", &["build", "test", "vet"]),
+    ("npm pnpm yarn", &["test", "run build", "run lint", "run test"]),
+    ("py python python3", &["-m mypy", "-m pytest", "-m unittest"]),
+    ("poetry uv", &["run mypy", "run pytest"]),
+    ("ruff", &["check", "format"]),
+];
+
+impl Command {
+    /// The text of a pattern for this command and its kin, such as `python -m pytest *`.
+    pub fn family(&self) -> Option<String> {
+        let program = &self.words[self.program].text;
+        let (_, jobs) = FAMILIES.iter().find(|(programs, _)| is_in(programs, program))?;
+        let job = jobs.iter().find(|job| {
+            let mut given = self.arguments().iter().map(|word| word.text.as_str());
+            job.split_whitespace().all(|word| given.next() == Some(word))
+        })?;
+        // After `PYTHONPATH=x`, the same words may do anything.
+        let start = format!("{program} {job}");
+        self.starts.contains(&self.program).then(|| format!("{} *", start.trim_end()))
+    }
+
+    /// Whether no part of it is left to be filled in when the line runs.
+    pub fn is_known(&self) -> bool {
+        self.words.iter().all(|word| word.known().is_some())
+    }
+}

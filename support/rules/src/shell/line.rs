@@ -1,0 +1,61 @@
+//! What reading a line yields.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::word::Word;
+
+/// What a shell line would do.
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    /// Every command that may run, wherever it sits.
+    pub commands: Vec<Command>,
+    /// The files that it is seen to read or write.
+    pub files: Vec<File>,
+    /// What could not be understood. Unless this is empty, the two lists above may be incomplete.
+    pub doubts: Vec<String>,
+}
+
+/// One program and its arguments, with whatever wraps it: `RUST_LOG=debug timeout 5 cargo test`.
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    pub(crate) words: Vec<Word>,
+    /// Which word names the program: `cargo`, above.
+    pub(crate) program: usize,
+    /// Where a pattern that allows the command may begin. It may skip only what is harmless.
+    pub(crate) starts: Vec<usize>,
+    pub(crate) is_exempt: bool,
+}
+
+impl Command {
+    /// False if permission for another command in the line is enough, as for the `timeout` in
+    /// `timeout 5 ls`. It is listed so that a rule can still stop it.
+    pub fn needs_permission(&self) -> bool {
+        !self.is_exempt
+    }
+
+    pub(crate) fn arguments(&self) -> &[Word] {
+        &self.words[self.program + 1..]
+    }
+}
+
+/// The command as it was written.
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words: Vec<&str> = self.words.iter().map(|word| word.source.as_str()).collect();
+        f.write_str(words.join(" ").trim_end())
+    }
+}
+
+/// A file that a line names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Absolute, or relative to the folder that the line starts in. In a guess, `*` is a wildcard,
+    /// `$` is text that is not known, and a final `**` is all that is in a folder.
+    pub path: PathBuf,
+    /// Whether it is written, or only read.
+    pub writes: bool,
+    /// True for a redirect, which bash itself opens. False for an argument of a well-known program
+    /// such as `cat` or `tee`, which is only a good guess.
+    pub is_redirect: bool,
+}
