@@ -1,4 +1,4 @@
-//! An exercise is a file, `exercises/CHAPTER/NN-name.toml`. docs/teaching.md describes its keys.
+//! An exercise is a file, `exercises/CHAPTER/NN-name.toml`; see docs/writing-exercises.md.
 //!
 //! - `starter` derives what a learner is given from the chapter's own code.
 //! - `given_tests` derives the tests that go with it.
