@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 use anyhow::{Context, Result};
 use models::ToolSpec;
 use rmcp::ServiceError;
-use rmcp::model::{ErrorCode, ListToolsResult, PaginatedRequestParams, Tool};
+use rmcp::model::{ErrorCode, ListToolsResult, Tool};
 use serde_json::Value;
 
 use crate::Cursors;
@@ -16,7 +16,6 @@ const DESCRIPTION_LIMIT: usize = 4096;
 
 /// A server's whole tool list.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Listing {
     /// The tools, under the server's own names.
     pub tools: Vec<ToolSpec>,
@@ -32,15 +31,13 @@ pub struct Pages<'a> {
     names: HashSet<String>,
     bytes: usize,
     ttl: Option<Duration>,
-    gathered: Vec<ToolSpec>,
-    next: Option<PaginatedRequestParams>,
 }
 
 impl<'a> Pages<'a> {
     /// Starts at the first page of the list of `server`.
     pub fn new(server: &'a str) -> Self {
         let cursors = Cursors::new(format!("the tool list of `{server}`"));
-        Self { server, cursors, next: Some(PaginatedRequestParams::default()), ..Self::default() }
+        Self { server, cursors, ..Self::default() }
     }
 
     /// Makes a reply to `tools/list` safe to use. The page that comes back holds only new tools
@@ -59,7 +56,7 @@ impl<'a> Pages<'a> {
 
     /// Takes in a request that failed. A server that refuses its own cursor keeps its earlier
     /// pages, and one that has never heard of tools has none.
-    pub fn failed(&self, error: ServiceError) -> Result<()> {
+    fn failed(&self, error: ServiceError) -> Result<()> {
         match error {
             ServiceError::McpError(error)
                 if !self.cursors.is_on_first_page()
@@ -106,28 +103,6 @@ impl<'a> Pages<'a> {
         }
         page.next_cursor = self.cursors.follow(page.next_cursor.take());
         page
-    }
-}
-
-/// The other way to read a list: `Pages` itself follows the cursor and gathers the tools.
-impl Pages<'_> {
-    pub fn next_request(&mut self) -> Option<PaginatedRequestParams> {
-        self.next.take()
-    }
-
-    pub fn add(&mut self, page: ListToolsResult) {
-        let page = self.trim(page);
-        self.gathered.extend(page.tools.into_iter().map(|tool| ToolSpec {
-            input_schema: tool.schema_as_json_value(),
-            description: tool.description.unwrap_or_default().into(),
-            name: tool.name.into(),
-        }));
-        let request = |cursor| PaginatedRequestParams::default().with_cursor(Some(cursor));
-        self.next = page.next_cursor.map(request);
-    }
-
-    pub fn finish(self) -> Listing {
-        Listing { tools: self.gathered, ttl: self.ttl }
     }
 }
 
