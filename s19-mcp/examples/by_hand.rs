@@ -2,8 +2,8 @@
 //!
 //!     cargo run -p s19-mcp --example by_hand
 //!
-//! Add `-- --old` to see the older era's handshake. To list the tools of any other server, put
-//! its command after `--`.
+//! It speaks the era that begins with a handshake (`-- --old`), or with `-- --new` the one that has
+//! none. To list the tools of any other server, put its command last, after the `--`.
 
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 
 fn main() -> Result<()> {
     let mut args: Vec<String> = std::env::args().skip(1).collect();
-    let is_old = args == ["--old"];
-    if is_old {
-        args.clear();
+    let is_new = args.first().is_some_and(|first| first == "--new");
+    if is_new || args.first().is_some_and(|first| first == "--old") {
+        args.remove(0);
     }
     let mut command = match &args[..] {
         [serve] if serve == "serve" => return be_the_server(),
@@ -34,22 +34,24 @@ fn main() -> Result<()> {
         stdin: child.stdin.take().context("no stdin")?,
         stdout: BufReader::new(child.stdout.take().context("no stdout")?).lines(),
         last_id: 0,
-        // From 2026-07-28 on there is no handshake: every request says what it speaks.
-        meta: Some(json!({
-            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-            "io.modelcontextprotocol/clientCapabilities": {},
-        })),
+        meta: None,
     };
 
     println!("# 1. What can you do?");
-    if is_old || server.request("server/discover", json!({})).is_err() {
-        println!("# An older server. It wants a handshake, and then no `_meta`.");
-        server.meta = None;
+    if is_new {
+        // From 2026-07-28 on there is no handshake: every request says what it speaks.
+        server.meta = Some(json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientCapabilities": {},
+        }));
+        server.request("server/discover", json!({}))?;
+    } else {
         let us = json!({"name": "by-hand", "version": "1"});
         let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": us});
         server.request("initialize", hello)?;
         // A message with no id is a notification, and gets no reply.
         server.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
+        println!();
     }
 
     println!("# 2. Which tools have you got?");

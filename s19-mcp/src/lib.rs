@@ -4,7 +4,7 @@
 //! Agent(model, Batch(Gate(policy, Router[native tools, MCP tools])))
 //! ```
 //!
-//! Run `examples/by_hand.rs` first, to see the protocol bare. Then read in this order:
+//! The centre is `mcp_tool.rs`; `examples/by_hand.rs` shows the protocol bare. From end to end:
 //!
 //! - `plugin.rs`: a manifest *discovers* servers.
 //! - `client/mod.rs`: a client *connects* to one server, lists its tools and calls them.

@@ -40,7 +40,7 @@ test("every link leads somewhere, and every page is reached from the home page",
 
 test("a link to a folder lists its files, and a file leads back to its neighbours", async (t) => {
   const page = await tab(t, "phone");
-  await page.goto(address("s19-mcp.html"));
+  await page.goto(address("mcp.html"));
   await page.getByRole("link", { name: "edges/", exact: true }).first().click();
   await page.waitForURL(/edges\.html/);
   const listed = await page.locator("main a").allTextContents();
