@@ -32,7 +32,9 @@ fn main() -> ExitCode {
         match command {
             None => grid::run(&std::env::current_exe()?).await,
             Some(Command::Words) => tokio::task::spawn_blocking(words::main).await?,
-            Some(Command::Serve(server)) => server.serve(&flags.workspace()?).await,
+            Some(Command::Serve(server)) => {
+                server.serve(&Default::default(), &flags.workspace()?).await
+            }
         }
     })
 }

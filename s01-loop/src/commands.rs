@@ -27,7 +27,7 @@ impl Talk {
     pub async fn run(self, agent: &Agent) -> Result<()> {
         match self {
             Self::Ask { prompt } => ask(agent, &prompt).await,
-            Self::Chat => chat(agent, async |line| Ok(Some(line))).await,
+            Self::Chat => chat(agent).await,
         }
     }
 }
@@ -44,35 +44,25 @@ pub async fn ask(agent: &Agent, prompt: &str) -> Result<()> {
 }
 
 /// Many tasks, in one conversation.
-///
-/// `to_prompt` sees each line first. It may change the line, or deal with it and return `None`.
-pub async fn chat(
-    agent: &Agent,
-    to_prompt: impl AsyncFn(String) -> Result<Option<String>>,
-) -> Result<()> {
+pub async fn chat(agent: &Agent) -> Result<()> {
     let (mut input, mut conversation) = (Input::new(), Conversation::new());
     while let Some(line) = input.next().await? {
         match line.trim() {
             "/exit" | "/quit" => break,
             "/clear" => conversation = Conversation::new(),
-            _ => input.report(respond(&mut conversation, agent, to_prompt(line).await).await),
+            _ => input.report(respond(&mut conversation, agent, &line).await),
         }
     }
     input.finish()
 }
 
-async fn respond(
-    conversation: &mut Conversation,
-    agent: &Agent,
-    prompt: Result<Option<String>>,
-) -> Result<()> {
-    let Some(prompt) = prompt? else { return Ok(()) };
+async fn respond(conversation: &mut Conversation, agent: &Agent, prompt: &str) -> Result<()> {
     if prompt.split_whitespace().next() == Some("/help") {
         terminal::note(HELP);
         return Ok(());
     }
     let before = conversation.history().len();
-    let answer = at_keyboard(conversation, agent, &prompt).await;
+    let answer = at_keyboard(conversation, agent, prompt).await;
     if conversation.history().len() == before {
         terminal::note("That prompt got no reply, so it is left out of the history.");
     }

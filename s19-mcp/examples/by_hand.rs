@@ -126,5 +126,5 @@ fn show(arrow: &str, message: &Value) {
 /// The other end, so that this example needs nothing installed.
 #[tokio::main(flavor = "current_thread")]
 async fn be_the_server() -> Result<()> {
-    servers::Bundled::Calendar.serve(".".as_ref()).await
+    servers::Bundled::Calendar.serve(&Default::default(), ".".as_ref()).await
 }

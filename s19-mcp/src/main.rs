@@ -56,7 +56,7 @@ fn main() -> ExitCode {
             None => demo::run(&current_exe()?).await,
             Some(Command::Payoff) => grid::run(&current_exe()?).await,
             Some(Command::Serve(server)) => {
-                server.serve_under(&flags.gate, &flags.agent.workspace()?).await
+                server.serve(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::Use(command)) => {
                 command.check(&flags.agent)?;

@@ -12,6 +12,7 @@ use s07_permissions::{Gate, Mode, Nobody, Policy};
 use s19_mcp::StandardResult;
 use s19a_capability_layers::{Host, Setup, User, commands};
 use serde_json::json;
+use session::Command;
 use terminal::{Scratch, Story};
 use web_servers::{Authority, Showcase, Site};
 
@@ -45,6 +46,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         policy = policy.allow(&format!("mcp__{server}"))?;
     }
     let host = Host::new(setup).await?;
+    let slash = commands::ServerCommands::new(&host, &policy);
     let gate = Arc::new(Gate::new(policy, host.router(), Nobody));
     let task = async |prompt: &str, script| perform(script, Batch::new(gate.clone()), prompt).await;
 
@@ -100,9 +102,10 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         .call("mcp__tea__resources_read", json!({"uri": "showcase://tea/green"}))
         .say("{{1}} Here is how it is made: {{2}}");
     task("Order me some tea.", script).await?;
-    let line = "/tea:review let x = 1; focus=naming";
-    let filled = commands::to_prompt(&host, line.into()).await?.unwrap_or_default();
-    story.show(format!("a prompt: type `{line}`, and the model gets"), filled);
+    let (name, rest) = ("tea:review", "let x = 1; focus=naming");
+    if let Command::Prompt(filled) = slash.to_prompt(name, rest).await? {
+        story.show(format!("a prompt: type `/{name} {rest}`, and the model gets"), filled);
+    }
 
     story.step(
         "Auth: how does it know that it is you?",

@@ -16,8 +16,10 @@
 //! - `layer5_auth/`: how does it know that it is you?
 //! - `layer6_integration/`: how does all that reach the loop?
 //!
+//! Each folder's `mod.rs` says which of its files are the lesson, and which are edges to skip.
+//!
 //! `setup.rs` holds what a host is told at its start. `commands/` and `keyboard.rs` are the
-//! command line. The plumbing is in two support crates: `web-client` and `hosting`.
+//! command line. The HTTP under layers 2 and 5 is in `support/mcp/web-client`.
 
 pub mod commands;
 mod keyboard;

@@ -45,7 +45,7 @@ fn main() -> ExitCode {
             None => demo::run(&exe).await,
             Some(Command::Payoff) => grid::run(&exe).await,
             Some(Command::Serve(server)) => {
-                server.run_under(&flags.gate, &flags.agent.workspace()?).await
+                server.run(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::Host(commands::Command::Use(ToolCommand::Talk(talk)))) => {
                 run_agent(talk, &flags, flags.setup(&exe)?).await

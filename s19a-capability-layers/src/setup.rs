@@ -15,7 +15,6 @@ const IDLE_SECS: u64 = 600;
 
 /// What a host needs to know. Make one with `new`, and change what differs.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Setup {
     /// Where the tools work, and where the project's config is.
     pub workspace: Workspace,

@@ -1,15 +1,14 @@
 //! `serve agent`: s19a's whole host, behind this chapter's server.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use models::Model;
-use s01_loop::Agent;
 use s07_permissions::Policy;
 use s19a_capability_layers::{Flags, Host, Setup};
 
 use crate::{
-    AgentServer, Parts, Turn,
+    agent::{AgentServer, Build, Parts},
     recursion::{self, OnFirstUse},
 };
 
@@ -21,41 +20,36 @@ pub struct ServeAgent {
     remote_approvals: bool,
 }
 
+/// The agent that is to be served.
+pub struct Served {
+    /// Its servers, none of them started yet.
+    pub host: Arc<Host>,
+    /// Its model.
+    pub model: Arc<dyn Model>,
+    /// The user's rules.
+    pub policy: Policy,
+    /// What puts it together for each turn.
+    pub build: Arc<Build>,
+}
+
 impl ServeAgent {
-    /// Serves on stdin and stdout until stdin is closed. `build` makes the agent for each turn.
+    /// Serves on stdin and stdout until stdin is closed. `load` must make its host from the setup
+    /// that it is given, which says how deep in a chain of agents this one is.
     pub async fn serve(
         self,
         flags: &Flags,
         mut setup: Setup,
-        build: impl Fn(&Parts, &Turn) -> Agent + Send + Sync + 'static,
+        load: impl AsyncFnOnce(Setup) -> Result<Served>,
     ) -> Result<()> {
-        Self::prepare(flags, &mut setup)?;
-        let (home, model) = (setup.home.clone(), flags.agent.model()?);
-        let policy = flags.gate.policy(&setup.workspace).await?;
-        let host = Arc::new(Host::new(setup).await?);
-        self.serve_host(flags, &home, host, model.into(), policy, build).await
-    }
-
-    /// The first half of `serve`, for a program that makes its own host.
-    pub fn prepare(flags: &Flags, setup: &mut Setup) -> Result<()> {
         if flags.agent.model.as_deref().map(str::trim) == Some("you") {
             return Err(terminal::usage(anyhow!(
                 "--model you reads your replies from stdin, and here stdin carries the protocol"
             )));
         }
-        recursion::go_deeper(setup).map_err(terminal::usage)
-    }
+        recursion::go_deeper(&mut setup).map_err(terminal::usage)?;
+        let home = setup.home.clone();
+        let Served { host, model, policy, build } = load(setup).await?;
 
-    /// The second half.
-    pub async fn serve_host(
-        self,
-        flags: &Flags,
-        home: &Path,
-        host: Arc<Host>,
-        model: Arc<dyn Model>,
-        policy: Policy,
-        build: impl Fn(&Parts, &Turn) -> Agent + Send + Sync + 'static,
-    ) -> Result<()> {
         host.router().set_max_tools(model.max_tools()).await;
         let parts = Parts {
             model,
@@ -64,7 +58,7 @@ impl ServeAgent {
             remote_approvals: self.remote_approvals,
             max_turns: flags.agent.max_turns,
         };
-        let server = AgentServer::open(home, parts, Arc::new(build)).map_err(terminal::usage)?;
+        let server = AgentServer::open(&home, parts, build).map_err(terminal::usage)?;
         terminal::note(format!("Serving on stdio. The model is {}.", server.parts.model.name()));
 
         // The journal is the log. A transcript as well is for those who ask for one.

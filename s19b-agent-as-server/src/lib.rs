@@ -10,6 +10,7 @@
 //! - `server.rs`: what makes a program an MCP server.
 //! - `tools.rs`: the tools that it offers.
 //! - `turn.rs`: a message starts a turn, which goes on after the call has returned.
+//! - `agent.rs`: what the agent for a turn is made of.
 //! - `recorded.rs`: a model and a toolbox that write down what they return.
 //! - `approvals.rs`: the gate's question, put to a caller who is not at a terminal.
 //! - `store/`: one journal of events, and the conversations that it adds up to.
@@ -18,20 +19,19 @@
 //!
 //! The hard edges are `list.rs` and `recursion.rs`. `local.rs` is for the elective `full-agent`.
 
+mod agent;
 mod approvals;
 pub mod commands;
 mod list;
 mod local;
 mod recorded;
 mod recursion;
-mod released;
 mod server;
 mod store;
 mod tools;
 mod turn;
 mod view;
 
+pub use agent::{Build, Parts, Turn};
 pub use local::{LocalStore, LocalTurn};
 pub use recorded::Recorded;
-use server::AgentServer;
-pub use turn::{Parts, Turn};

@@ -5,7 +5,6 @@ use std::{path::Path, sync::Arc};
 use anyhow::{Result, ensure};
 use disk::Lock;
 use models::Message;
-use terminal::Interrupted;
 
 use crate::Recorded;
 use crate::store::{Ending, State, Store};
@@ -58,10 +57,6 @@ impl LocalTurn {
 
     /// Ends it, with the error that it ended in, if any.
     pub fn end(self, error: Option<&anyhow::Error>) -> Result<()> {
-        let ending = error.map_or(Ending::Done, |error| match error.is::<Interrupted>() {
-            true => Ending::Interrupted,
-            false => Ending::Failed { error: terminal::mask(&format!("{error:#}")) },
-        });
-        self.store.with(|all| all.end_turn(&self.name, ending))
+        self.store.with(|all| all.end_turn(&self.name, Ending::of(error)))
     }
 }

@@ -4,14 +4,16 @@ mod demo;
 mod grid;
 mod hosts;
 
-use std::{env::current_exe, process::ExitCode};
+use std::{env::current_exe, process::ExitCode, sync::Arc};
 
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 use s01_loop::{Agent, Shown};
 use s02_tools::Batch;
 use s07_permissions::Gate;
-use s19a_capability_layers::{Flags, commands};
-use s19b_agent_as_server::{Parts, Turn, commands::ServeAgent};
+use s19a_capability_layers::{Flags, Host, Setup, commands};
+use s19b_agent_as_server::commands::{ServeAgent, Served};
+use s19b_agent_as_server::{Parts, Turn};
 
 /// s19b: an agent that is an MCP server as well as a host. With no command, it runs the demo.
 #[derive(Parser)]
@@ -53,14 +55,21 @@ fn main() -> ExitCode {
             None => demo::run(&exe).await,
             Some(Command::Payoff) => grid::run(&exe).await,
             Some(Command::Serve(Serve::Agent(server))) => {
-                server.serve(&flags, flags.setup(&exe)?, agent).await
+                server
+                    .serve(&flags, flags.setup(&exe)?, async |setup| load(&flags, setup).await)
+                    .await
             }
             Some(Command::Serve(Serve::Bundled(other))) => {
-                other.run_under(&flags.gate, &flags.agent.workspace()?).await
+                other.run(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::Host(command)) => command.run(&flags, flags.setup(&exe)?).await,
         }
     })
+}
+
+async fn load(flags: &Flags, setup: Setup) -> Result<Served> {
+    let (model, policy) = (flags.agent.model()?.into(), flags.gate.policy(&setup.workspace).await?);
+    Ok(Served { host: Arc::new(Host::new(setup).await?), model, policy, build: Arc::new(agent) })
 }
 
 /// Each turn gets an agent of its own. A gate asks one question at a time, so with one gate for

@@ -1,8 +1,6 @@
 //! An MCP server answers three questions: who are you, what tools do you have, and what came of
 //! this call. `rmcp` does the rest, in whichever era the client speaks.
 
-use std::{path::Path, sync::Arc};
-
 use anyhow::Result;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -12,37 +10,10 @@ use rmcp::{
     },
     service::RequestContext,
 };
-use tokio::sync::watch;
-use tokio_util::sync::CancellationToken;
 
-use crate::{
-    store::Store,
-    turn::{Build, Parts},
-};
-
-/// An agent that other hosts can use.
-#[derive(Clone)]
-pub(crate) struct AgentServer {
-    pub(crate) parts: Arc<Parts>,
-    pub(crate) build: Arc<Build>,
-    pub(crate) store: Arc<Store>,
-    /// Each turn holds a receiver, so the channel closes when the last turn has ended.
-    pub(crate) turns: watch::Sender<()>,
-    pub(crate) stop: CancellationToken,
-}
+use crate::agent::AgentServer;
 
 impl AgentServer {
-    /// A server that keeps its conversations under `home`, and finds those already there.
-    pub(crate) fn open(home: &Path, parts: Parts, build: Arc<Build>) -> Result<Self> {
-        Ok(Self {
-            parts: Arc::new(parts),
-            build,
-            store: Arc::new(Store::open(home)?),
-            turns: watch::Sender::new(()),
-            stop: CancellationToken::new(),
-        })
-    }
-
     /// Serves until stdin is closed, and then stops the turns that are under way.
     ///
     /// From here on stdout belongs to the protocol. Everything for people goes to stderr.

@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    AgentServer, approvals,
+    agent::AgentServer,
+    approvals,
     list::page_of,
     store::{Decision, Id},
     view::Page,

@@ -1,7 +1,8 @@
 //! Above the loop: who hears of each prompt, and who has a slash command.
 
 use anyhow::Result;
-use full_agent::{Flags, Parts, Saved, ServerCommands};
+use full_agent::{Flags, Parts, Saved};
+use s19a_capability_layers::commands::ServerCommands;
 use session::Session;
 use skills::Slash;
 
@@ -16,7 +17,8 @@ pub(crate) async fn converse<T>(
     job: impl AsyncFnOnce(Session<'_>) -> Result<T>,
 ) -> Result<T> {
     let agent = agent(flags, stack, saved);
-    let (skills, servers) = (Slash::new(&parts.skills, stack.tools.clone()), ServerCommands(parts));
+    let skills = Slash::new(&parts.skills, stack.tools.clone());
+    let servers = ServerCommands::new(&parts.host, &parts.policy);
     let session = saved.resume(Session::new(&agent))?.with(saved).with(&*parts.hooks);
     let session = session.with(&*stack.metered).with(&*stack.compacting);
 

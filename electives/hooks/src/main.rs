@@ -58,9 +58,7 @@ fn main() -> ExitCode {
     let Cli { command, flags } = Cli::parse();
     let work = async |command| match command {
         Some(Command::Use(command)) => host(command, &flags).await,
-        Some(Command::Serve(server)) => {
-            server.serve_under(&flags.gate, &flags.agent.workspace()?).await
-        }
+        Some(Command::Serve(server)) => server.serve(&flags.gate, &flags.agent.workspace()?).await,
         other => {
             flags.gate.refuse("the demo and the payoff have rules of their own")?;
             if other.is_none() { demo::run().await } else { grid::run().await }

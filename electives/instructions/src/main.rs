@@ -75,7 +75,7 @@ fn main() -> ExitCode {
             Some(Command::Payoff) => grid::run().await,
             Some(Command::Host(command)) => host(command, &flags).await,
             Some(Command::Serve(server)) => {
-                server.serve_under(&flags.gate, &flags.agent.workspace()?).await
+                server.serve(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::ServeSaying { text }) => {
                 flags.gate.refuse("this server has no gate, so give them to its host")?;

@@ -60,7 +60,7 @@ fn main() -> ExitCode {
             None => demo::run().await,
             Some(Command::Payoff) => grid::run().await,
             Some(Command::Serve(server)) => {
-                server.serve_under(&flags.gate, &flags.agent.workspace()?).await
+                server.serve(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::Use(command)) => {
                 command.check(&flags.agent)?;

@@ -70,7 +70,7 @@ fn main() -> ExitCode {
                 office.serve().await
             }
             Some(Command::Serve(Serve::Bundled(server))) => {
-                server.serve_under(&flags.gate, &flags.agent.workspace()?).await
+                server.serve(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::Use(command)) => {
                 command.check(&flags.agent)?;

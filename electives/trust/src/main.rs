@@ -7,13 +7,9 @@ mod lab;
 
 use std::{env::current_exe, process::ExitCode};
 
-use anyhow::Result;
 use clap::{Parser, Subcommand};
-use s01_loop::commands::agent;
-use s02_tools::{Batch, commands::Command as ToolCommand};
 use s07_permissions::{AtTerminal, Gate};
-use s19a_capability_layers::{Flags, Host, Setup, commands};
-use trust::Defences;
+use s19a_capability_layers::{Flags, Host, commands, commands::use_tools};
 
 /// trust: a host that expects its model to be fooled. With no command, it runs the demo.
 #[derive(Parser)]
@@ -63,45 +59,20 @@ fn main() -> ExitCode {
             Some(Command::Serve(Serve::Hostile)) => lab::serve().await,
             Some(Command::Serve(Serve::Bundled(server))) => {
                 trust.refuse("give them to this server's host")?;
-                server.run_under(&flags.gate, &flags.agent.workspace()?).await
+                server.run(&flags.gate, &flags.agent.workspace()?).await
             }
             Some(Command::Host(command)) => {
                 let mut setup = flags.setup(&exe)?;
                 let defences = trust.raise(&mut setup)?; // Before anything is started.
+                let gate = async |host: &mut Host, policy| {
+                    Ok(Gate::new(defences.guard(host, policy).await?, host.router(), AtTerminal))
+                };
                 match command {
-                    commands::Command::Use(it) => use_tools(it, &flags, setup, &defences).await,
+                    commands::Command::Use(it) => use_tools(it, &flags, setup, gate).await,
                     commands::Command::Mcp(it) => trust::mcp(it, &flags, setup).await,
                     other => other.run(&flags, setup).await,
                 }
             }
         }
     })
-}
-
-/// `ask`, `chat`, `tools` and `call`: the diagram, from the inside out.
-async fn use_tools(
-    command: ToolCommand,
-    flags: &Flags,
-    setup: Setup,
-    defences: &Defences,
-) -> Result<()> {
-    command.check(&flags.agent)?;
-    let policy = flags.gate.policy(&setup.workspace).await?;
-    let mut host = Host::new(setup).await?;
-    let policy = defences.guard(&mut host, policy).await?;
-    let gate = Gate::new(policy.clone(), host.router(), AtTerminal);
-
-    if let ToolCommand::Talk(talk) = command {
-        let model = flags.agent.model()?;
-        host.router().set_max_tools(model.max_tools()).await;
-        let agent = agent(&flags.agent, model, Batch::new(gate));
-        return commands::talk(talk, &agent, &host, &policy).await;
-    }
-    host.start().await;
-    if let ToolCommand::Call(call) = &command {
-        commands::warn_if_switched_off(&host, call.name()).await;
-    }
-    let outcome = s19_mcp::commands::run(command, &flags.agent, gate, &host.router()).await;
-    host.close().await;
-    outcome
 }

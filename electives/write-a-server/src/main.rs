@@ -88,7 +88,7 @@ fn main() -> ExitCode {
 async fn serve(server: Serve, flags: &Flags) -> Result<()> {
     let workspace = flags.agent.workspace()?;
     match server {
-        Serve::Bundled(server) => server.serve_under(&flags.gate, &workspace).await,
+        Serve::Bundled(server) => server.serve(&flags.gate, &workspace).await,
         Serve::Notes { bug } => {
             flags.gate.refuse("this server has no gate, so give them to its host")?;
             // A tool that panics, as a blank exercise does, would leave its host waiting.

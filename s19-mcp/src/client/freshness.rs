@@ -13,7 +13,7 @@ use super::MCPClient;
 
 /// The two signs that a list has changed.
 pub(super) struct Signs {
-    pub(super) notice: Changed,
+    notice: Changed,
     expiry: Mutex<Option<Instant>>,
 }
 
@@ -27,7 +27,7 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
     /// The tools, which are listed again if they are out of date.
     pub async fn refresh_tools(&self) -> Result<Arc<[ToolSpec]>> {
         let mut tools = self.tools.lock().await;
-        if self.take_changed() {
+        if self.changed.notice.take() {
             self.expire_tools(); // So that it is tried again, should this fail or be dropped.
         }
         if self.expiry().is_some_and(|expiry| expiry <= Instant::now()) {

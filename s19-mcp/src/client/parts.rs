@@ -73,14 +73,8 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
         undeclared::is_worth_asking(&self.service)
     }
 
-    /// Whether the server has said that its tools changed since this was last asked.
-    pub fn take_changed(&self) -> bool {
-        self.changed.notice.take()
-    }
-
     /// A failed request, in words that name the server.
-    pub async fn explain(&self, error: &ServiceError) -> String {
-        wire::note_failure(error); // For a host that acts on the cause, as s19a does.
+    pub(super) async fn explain(&self, error: &ServiceError) -> String {
         let name = &self.name;
         terminal::mask(&match error {
             ServiceError::McpError(error) => {

@@ -4,17 +4,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use futures_util::future::join_all;
-use rmcp::model::ResourceContents;
+use rmcp::model::{Prompt, ResourceContents};
 use serde_json::json;
 use terminal::print;
 
 use super::permit::{GET_PROMPT, LIST_PROMPTS, LIST_RESOURCES, READ, Rules};
-use super::slash::usage_of;
 use crate::{Host, Server};
 
 /// A command that shows what servers offer besides tools.
 #[derive(clap::Subcommand)]
-#[non_exhaustive]
 pub enum Browse {
     /// List every server's resources and templates
     Resources {
@@ -145,4 +143,18 @@ fn as_text(contents: &ResourceContents) -> String {
         }
         _ => "[Binary data. Add --json to get it.]".into(),
     }
+}
+
+/// How to type a prompt, and what it is for.
+pub(super) fn usage_of(server: &Server, prompt: &Prompt) -> String {
+    let description = prompt.description.as_deref().unwrap_or_default();
+    format!("{}  {description}", signature(server, prompt)).trim_end().replace('\n', " ")
+}
+
+pub(super) fn signature(server: &Server, prompt: &Prompt) -> String {
+    let arguments = prompt.arguments.iter().flatten().map(|argument| match argument.required {
+        Some(true) => format!(" {}=..", argument.name),
+        _ => format!(" [{}=..]", argument.name),
+    });
+    format!("/{}:{}{}", server.name(), prompt.name, arguments.collect::<String>())
 }

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use config::{Consent, Document, Edit, Launch};
+use reqwest::Url;
 use serde_json::{Value, json};
 
-use crate::layer1_config::{Entry, Places, Scope, own_file, read, trust};
+use crate::layer1_config::{Entry, Places, Scope, own_file, read, set_version, trust};
+use crate::layer5_auth::Tokens;
 
 /// Writes a whole entry.
 pub(super) fn put(places: &Places, scope: Scope, name: &str, written: &Value) -> Result<()> {
@@ -33,7 +35,7 @@ pub(super) fn remove(places: &Places, entry: &Entry) -> Result<()> {
 /// Tokens are filed by URL. When the last entry for a URL has gone, no command could reach them.
 pub(super) fn forget_login(places: &Places, gone: &Entry) {
     let url = |entry: &Entry| match &entry.config.launch {
-        Ok(Launch::Http(remote) | Launch::Sse(remote)) => remote.url.parse::<url::Url>().ok(),
+        Ok(Launch::Http(remote) | Launch::Sse(remote)) => remote.url.parse::<Url>().ok(),
         _ => None,
     };
     let Some(server) = url(gone) else { return };
@@ -41,7 +43,7 @@ pub(super) fn forget_login(places: &Places, gone: &Entry) {
     if left.any(|entry| url(&entry).as_ref() == Some(&server)) {
         return;
     }
-    match crate::layer5_auth::tokens::Tokens::new(&places.home, &server).forget() {
+    match Tokens::new(&places.home, &server).forget() {
         Ok(true) => terminal::print(format!("Logged out of `{}`.", gone.config.name)),
         Ok(false) => {}
         Err(why) => terminal::warn(format!("its tokens, if it has any, are left: {why:#}")),
@@ -95,8 +97,7 @@ fn change<T>(
         edit.original().servers(&places.variables)?;
         let keys = edit.original().server_keys(name, &places.variables);
         if matches!(scope, Scope::Local | Scope::User) && keys.len() > 1 {
-            crate::layer1_config::own_files::check_version(edit.original())?;
-            edit.set(&["version"], crate::layer1_config::own_files::CONFIG_VERSION)?;
+            set_version(edit)?;
         }
         apply(edit, &keys)
     })

@@ -12,7 +12,6 @@ use crate::{Entry, Flags, Scope, Setup};
 
 /// A command that manages servers.
 #[derive(clap::Subcommand)]
-#[non_exhaustive]
 pub enum Mcp {
     /// Connect to every server, and show where it comes from and how it is doing
     List {

@@ -16,19 +16,19 @@ mod status;
 
 use anyhow::Result;
 use s01_loop::Agent;
-use s01_loop::commands::{Talk, agent, chat};
-use s02_tools::{Batch, commands::Command as ToolCommand};
+use s01_loop::commands::{Talk, agent};
+use s02_tools::{Batch, Dispatch, commands::Command as ToolCommand};
 use s07_permissions::{AtTerminal, Gate, Policy};
+use session::Session;
 
 use self::permit::Rules;
-pub use self::slash::{to_prompt, to_prompt_under};
+pub use self::slash::ServerCommands;
 pub use self::status::{table, warn_if_switched_off};
 pub use self::{browse::Browse, mcp::Mcp, serve::Serve};
 use crate::{Flags, Host, Setup};
 
 /// What can be done with a host.
 #[derive(clap::Subcommand)]
-#[non_exhaustive]
 pub enum Command {
     /// `ask`, `chat`, `tools` or `call`.
     #[command(flatten)]
@@ -50,28 +50,41 @@ impl Command {
                 let rules = Rules::of(flags.gate.policy(&setup.workspace).await?);
                 with_host(setup, async |host| command.run(host, &rules).await).await
             }
-            Self::Use(command) => use_tools(command, flags, setup).await,
+            Self::Use(command) => {
+                let guard = async |host: &mut Host, policy| {
+                    Ok(Gate::new(host.protect(policy), host.router(), AtTerminal))
+                };
+                use_tools(command, flags, setup, guard).await
+            }
         }
     }
 }
 
 /// Starts the servers, runs `ask` or `chat`, and stops them. `policy` is for the slash commands.
 pub async fn talk(talk: Talk, agent: &Agent, host: &Host, policy: &Policy) -> Result<()> {
-    host.start().await;
-    let rules = Rules::of(policy.clone());
-    let outcome = match talk {
-        Talk::Chat => chat(agent, async |line| slash::act_on(host, &rules, line).await).await,
-        ask => ask.run(agent).await,
+    let commands = ServerCommands::new(host, policy).alone();
+    let session = match talk {
+        Talk::Chat => Session::new(agent).with(&commands),
+        Talk::Ask { .. } => Session::new(agent), // A task may well begin with `/tmp`.
     };
+    host.start().await;
+    let outcome = session.run(talk).await;
     host.close().await;
     outcome
 }
 
-async fn use_tools(command: ToolCommand, flags: &Flags, setup: Setup) -> Result<()> {
+/// Runs `ask`, `chat`, `tools` or `call`. Before any server starts, `guard` is given the host and
+/// the user's policy, and returns the gate that every call goes to.
+pub async fn use_tools<Guarded: Dispatch + 'static>(
+    command: ToolCommand,
+    flags: &Flags,
+    setup: Setup,
+    guard: impl AsyncFnOnce(&mut Host, Policy) -> Result<Guarded>,
+) -> Result<()> {
     command.check(&flags.agent)?;
     let policy = flags.gate.policy(&setup.workspace).await?;
     with_host(setup, async |host| {
-        let gate = Gate::new(host.protect(policy.clone()), host.router(), AtTerminal);
+        let gate = guard(host, policy.clone()).await?;
         if let ToolCommand::Talk(command) = command {
             let model = flags.agent.model()?;
             host.router().set_max_tools(model.max_tools()).await;
@@ -80,7 +93,7 @@ async fn use_tools(command: ToolCommand, flags: &Flags, setup: Setup) -> Result<
         }
         host.start().await;
         if let ToolCommand::Call(call) = &command {
-            status::warn_if_switched_off(host, call.name()).await;
+            warn_if_switched_off(host, call.name()).await;
         }
         s19_mcp::commands::run(command, &flags.agent, gate, &host.router()).await
     })
@@ -88,9 +101,9 @@ async fn use_tools(command: ToolCommand, flags: &Flags, setup: Setup) -> Result<
 }
 
 /// However `job` ends, the servers are shut down in good order.
-async fn with_host(setup: Setup, job: impl AsyncFnOnce(&Host) -> Result<()>) -> Result<()> {
-    let host = Host::new(setup).await?;
-    let outcome = job(&host).await;
+async fn with_host(setup: Setup, job: impl AsyncFnOnce(&mut Host) -> Result<()>) -> Result<()> {
+    let mut host = Host::new(setup).await?;
+    let outcome = job(&mut host).await;
     host.close().await;
     outcome
 }

@@ -16,13 +16,12 @@ pub(super) use crate::layer4_capabilities::resources::{LIST as LIST_RESOURCES, R
 pub(super) const LIST_PROMPTS: &str = "prompts/list";
 pub(super) const GET_PROMPT: &str = "prompts/get";
 
-/// The user's deny and ask rules. By default there are none.
-#[derive(Default)]
-pub(super) struct Rules(Option<Policy>);
+/// The user's deny and ask rules.
+pub(super) struct Rules(Policy);
 
 impl Rules {
     pub(super) fn of(policy: Policy) -> Self {
-        Self(Some(policy.in_mode(Mode::Bypass)))
+        Self(policy.in_mode(Mode::Bypass))
     }
 
     /// Fails unless `request` may go to `server`. It is judged as that server's tool of that name.
@@ -34,10 +33,11 @@ impl Rules {
     ) -> Result<()> {
         let name = s19_mcp::prefixed(&[(server.name(), request)]).remove(0);
         let effect = Effect::Remote { server: server.name().into(), tool: request.into() };
-        let objects = |policy: &&Policy| policy.judge(&name, &effect).verdict != Verdict::Allow;
-        let Some(policy) = self.0.as_ref().filter(objects) else { return Ok(()) };
+        if self.0.judge(&name, &effect).verdict == Verdict::Allow {
+            return Ok(());
+        }
 
-        let gate = Gate::new(policy.clone(), Request(effect), AtTerminal);
+        let gate = Gate::new(self.0.clone(), Request(effect), AtTerminal);
         let output = gate.run(&ToolCall { id: "call_1".into(), name, arguments }).await;
         ensure!(output.status == Status::Ok, output.text());
         Ok(())

@@ -8,7 +8,6 @@ use web_servers::{Authority, Era, Showcase};
 
 /// A server that is built in.
 #[derive(clap::Subcommand)]
-#[non_exhaustive]
 pub enum Serve {
     /// Those of s19.
     #[command(flatten)]
@@ -29,14 +28,10 @@ pub enum Serve {
 
 impl Serve {
     /// Serves until the client hangs up or, over HTTP, until the program is stopped.
-    pub async fn run(self, workspace: &Path) -> Result<()> {
-        self.run_under(&Flags::default(), workspace).await
-    }
-
-    /// The same, but the gate's flags hold, or else are refused.
-    pub async fn run_under(self, flags: &Flags, workspace: &Path) -> Result<()> {
+    /// The gate's flags hold, or else are refused.
+    pub async fn run(self, flags: &Flags, workspace: &Path) -> Result<()> {
         let (transport, era, oauth) = match self {
-            Self::Bundled(server) => return server.serve_under(flags, workspace).await,
+            Self::Bundled(server) => return server.serve(flags, workspace).await,
             Self::Showcase { transport, era, oauth } => (transport, era, oauth),
         };
         flags.refuse("this server has no gate, so give them to its host")?;

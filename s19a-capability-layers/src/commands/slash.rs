@@ -1,64 +1,92 @@
 //! Lines of a chat that begin with a slash. The host acts on them before any model is asked.
 
 use anyhow::{Context, Result, bail, ensure};
+use async_trait::async_trait;
 use rmcp::model::{JsonObject, Prompt};
 use s07_permissions::Policy;
-use terminal::{Interrupted, Turn, note, print};
+use session::{Command, Extra, Now};
+use terminal::{note, print};
 
+use super::browse::{Browse, signature};
 use super::permit::{GET_PROMPT, Rules};
-use super::{Browse, table};
-use crate::{Host, Reloaded, Server};
+use super::status::table;
+use crate::{Host, Reloaded};
 
-const COMMANDS: &str = "/mcp, /reload [SERVER], /login SERVER, /resources, /read SERVER URI, /prompts, \
-    /SERVER:PROMPT, /clear and /exit";
+const COMMANDS: &str =
+    "/mcp, /reload [SERVER], /login SERVER, /resources, /read SERVER URI, /prompts, /SERVER:PROMPT";
 
-/// What to send the model for a line of chat, if anything. No rules apply.
-pub async fn to_prompt(host: &Host, line: String) -> Result<Option<String>> {
-    act_on(host, &Rules::default(), line).await
+/// A host's slash commands. Add them to a session last: they refuse a command that nobody knows.
+pub struct ServerCommands<'a> {
+    host: &'a Host,
+    rules: Rules,
+    /// What to tell someone who types such a command.
+    hint: String,
 }
 
-/// The same, under the user's rules.
-pub async fn to_prompt_under(host: &Host, policy: &Policy, line: String) -> Result<Option<String>> {
-    act_on(host, &Rules::of(policy.clone()), line).await
-}
-
-pub(super) async fn act_on(host: &Host, rules: &Rules, line: String) -> Result<Option<String>> {
-    let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
-    // "/etc/hosts looks wrong" is for the model.
-    let is_command = |word: &&str| !word.split(':').next().unwrap_or_default().contains(['/', '.']);
-    let is_prompt =
-        |word: &&str| host.servers().iter().any(|it| word.starts_with(&format!("{}:", it.name())));
-    let Some(command) = word.strip_prefix('/').filter(|word| is_command(word) || is_prompt(word))
-    else {
-        return Ok(Some(line));
-    };
-    let turn = Turn::begin(); // So that Ctrl-C stops the command, and not the chat.
-    turn.stop()
-        .run_until_cancelled(run(host, rules, command, rest.trim()))
-        .await
-        .ok_or(Interrupted)?
-}
-
-async fn run(host: &Host, rules: &Rules, command: &str, rest: &str) -> Result<Option<String>> {
-    match command {
-        "help" => note(format!("The commands are {COMMANDS}.")),
-        "mcp" => print(table(&host.servers())),
-        "reload" => reload(host, rest).await?,
-        "login" => {
-            host.server(rest)?.log_in().await?;
-            note(format!("Logged in to `{rest}`."));
-        }
-        "resources" => Browse::Resources { json: false }.run(host, rules).await?,
-        "prompts" => Browse::Prompts { json: false }.run(host, rules).await?,
-        "read" => {
-            let (server, uri) = rest.split_once(' ').context("write it as /read SERVER URI")?;
-            Browse::Read { server: server.into(), uri: uri.trim().into(), json: false }
-                .run(host, rules)
-                .await?;
-        }
-        _ => return prompt(host, rules, command, rest).await.map(Some),
+#[async_trait(?Send)]
+impl Extra for ServerCommands<'_> {
+    fn commands(&self) -> Vec<String> {
+        vec![COMMANDS.into(), r"and a \ at the end of a line, to go on in the next".into()]
     }
-    Ok(None)
+
+    async fn command(&self, name: &str, rest: &str, _: Now<'_>) -> Result<Command> {
+        self.to_prompt(name, rest).await
+    }
+}
+
+impl<'a> ServerCommands<'a> {
+    /// The deny and ask rules of `policy` hold for what they ask of a server.
+    pub fn new(host: &'a Host, policy: &Policy) -> Self {
+        Self { host, rules: Rules::of(policy.clone()), hint: "/help lists them".into() }
+    }
+
+    /// For a chat that has no other commands, and so can name them all.
+    pub(super) fn alone(self) -> Self {
+        Self { hint: format!("the commands are {COMMANDS}, /clear and /exit"), ..self }
+    }
+
+    /// Acts on `/name rest`, and says what is left for the model.
+    pub async fn to_prompt(&self, name: &str, rest: &str) -> Result<Command> {
+        let Self { host, rules, .. } = self;
+        match name {
+            "mcp" => print(table(&host.servers())),
+            "reload" => reload(host, rest).await?,
+            "login" => {
+                host.server(rest)?.log_in().await?;
+                note(format!("Logged in to `{rest}`."));
+            }
+            "resources" => Browse::Resources { json: false }.run(host, rules).await?,
+            "prompts" => Browse::Prompts { json: false }.run(host, rules).await?,
+            "read" => {
+                let (server, uri) = rest.split_once(' ').context("write it as /read SERVER URI")?;
+                let (server, uri) = (server.into(), uri.trim().into());
+                Browse::Read { server, uri, json: false }.run(host, rules).await?;
+            }
+            _ => return self.prompt(name, rest).await,
+        }
+        Ok(Command::Done)
+    }
+
+    /// `/tea:review fn main() {} focus=style`
+    async fn prompt(&self, command: &str, typed: &str) -> Result<Command> {
+        for server in self.host.servers() {
+            let Some(name) = command.strip_prefix(&format!("{}:", server.name())) else { continue };
+            self.rules.permit(&server, GET_PROMPT, serde_json::json!({"name": name})).await?;
+            let prompts = server.prompts().await?;
+            let prompt = prompts.iter().find(|prompt| prompt.name == name);
+            let prompt =
+                prompt.with_context(|| format!("there is no prompt /{command}; see /prompts"))?;
+            let arguments = arguments(prompt, typed);
+            let arguments =
+                arguments.with_context(|| format!("write it as {}", signature(&server, prompt)))?;
+            return server.prompt(name, arguments).await.map(Command::Prompt);
+        }
+        // "/etc/hosts looks wrong" is for the model.
+        if command.contains(['/', '.']) {
+            return Ok(Command::Unknown);
+        }
+        bail!("there is no command /{}; {}", disk::head(command, 100), self.hint)
+    }
 }
 
 /// The host cannot see that a server's code has changed, so the user names it.
@@ -79,23 +107,6 @@ fn summary(Reloaded { added, changed, removed }: &Reloaded) -> String {
     let parts: Vec<_> =
         parts.map(|(verb, names)| format!("{verb}: {}.", names.join(", "))).collect();
     if parts.is_empty() { "The config has not changed.".into() } else { parts.join(" ") }
-}
-
-/// `/tea:review fn main() {} focus=style`
-async fn prompt(host: &Host, rules: &Rules, command: &str, typed: &str) -> Result<String> {
-    for server in host.servers() {
-        let Some(name) = command.strip_prefix(&format!("{}:", server.name())) else { continue };
-        rules.permit(&server, GET_PROMPT, serde_json::json!({"name": name})).await?;
-        let prompts = server.prompts().await?;
-        let prompt = prompts.iter().find(|prompt| prompt.name == name);
-        let prompt =
-            prompt.with_context(|| format!("there is no prompt /{command}; see /prompts"))?;
-        let arguments = arguments(prompt, typed);
-        let arguments =
-            arguments.with_context(|| format!("write it as {}", signature(&server, prompt)))?;
-        return server.prompt(name, arguments).await;
-    }
-    bail!("there is no command /{command}; the commands are {COMMANDS}")
 }
 
 /// `name=` begins an argument. Whatever comes before any such name is the first argument.
@@ -120,18 +131,4 @@ fn arguments(prompt: &Prompt, typed: &str) -> Result<JsonObject> {
         }
     }
     Ok(arguments)
-}
-
-/// How to type a prompt, and what it is for.
-pub(super) fn usage_of(server: &Server, prompt: &Prompt) -> String {
-    let description = prompt.description.as_deref().unwrap_or_default();
-    format!("{}  {description}", signature(server, prompt)).trim_end().replace('\n', " ")
-}
-
-fn signature(server: &Server, prompt: &Prompt) -> String {
-    let arguments = prompt.arguments.iter().flatten().map(|argument| match argument.required {
-        Some(true) => format!(" {}=..", argument.name),
-        _ => format!(" [{}=..]", argument.name),
-    });
-    format!("/{}:{}{}", server.name(), prompt.name, arguments.collect::<String>())
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 use terminal::print;
 
+use super::browse::usage_of;
 use super::permit::{LIST_PROMPTS, LIST_RESOURCES, Rules};
 use crate::{Host, Server, State};
 
@@ -112,10 +113,7 @@ pub(super) async fn probe(server: &Arc<Server>, rules: &Rules) -> Result<()> {
     match rules.permit(server, LIST_PROMPTS, json!({})).await {
         Ok(()) => {
             let prompts = server.prompts().await?;
-            section(
-                "Prompts",
-                prompts.iter().map(|it| super::slash::usage_of(server, it)).collect(),
-            );
+            section("Prompts", prompts.iter().map(|it| usage_of(server, it)).collect());
         }
         Err(why) => print(format!("\nPrompts: {why}")),
     }

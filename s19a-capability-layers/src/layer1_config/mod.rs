@@ -6,18 +6,20 @@
 //! - This file: the scopes, and which entry wins.
 //! - `files.rs`: where each scope's entries are written down.
 //! - `trust.rs`: a project's entries run only with consent.
+//!
+//! An edge, which you may skip: `own_files.rs` names and versions the files in the user's folder.
 
 mod files;
-pub(crate) mod own_files;
+mod own_files;
 pub(crate) mod trust;
 
 use config::{Launch, ServerEntry};
 
 pub(crate) use self::files::{Places, own_file, read, read_all};
+pub(crate) use self::own_files::set_version;
 
 /// Who wrote an entry down. The nearer to this run, the earlier here, and the earlier wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-#[non_exhaustive]
 pub enum Scope {
     /// A file named with `--mcp-config`: this run only.
     #[value(skip)]
@@ -35,7 +37,6 @@ pub enum Scope {
 
 /// A server's entry, and where it came from.
 #[derive(Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Entry {
     /// What is written, and in which file.
     pub config: ServerEntry,

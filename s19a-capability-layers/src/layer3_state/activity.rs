@@ -9,7 +9,7 @@ use std::time::Duration;
 use rmcp::model::ProgressNotificationParam;
 use tokio::time::{Instant, sleep_until};
 
-use super::busy::Busy;
+use super::{busy::Busy, lock};
 
 /// Progress stretches a request's time up to this many times over. A server may report for ever.
 const STRETCH_LIMIT: u32 = 30;
@@ -45,7 +45,7 @@ impl Activity {
     pub(crate) fn progress(&self, server: &str, step: &ProgressNotificationParam) {
         drop(self.signs_of_life.begin());
 
-        let Ok(mut shown) = self.lines_shown.lock() else { return };
+        let mut shown = lock(&self.lines_shown);
         shown.retain(|when| when.elapsed() < Duration::from_secs(1));
         if self.requests.is_under_way() && shown.len() < LINE_LIMIT {
             shown.push(Instant::now());
@@ -56,7 +56,7 @@ impl Activity {
     }
 
     /// Waits until a request that begins now is late, and says so.
-    pub(crate) async fn late(&self, limit: Duration) -> String {
+    pub(super) async fn late(&self, limit: Duration) -> String {
         let longest = limit.saturating_mul(STRETCH_LIMIT);
         tokio::select! {
             biased;
@@ -71,7 +71,7 @@ impl Activity {
     }
 
     /// Waits until the server has gone unused for this long, and no turn may still want it.
-    pub(crate) async fn idle_for(&self, duration: Duration) {
+    pub(super) async fn idle_for(&self, duration: Duration) {
         self.requests.quiet_for(duration).await;
         while terminal::turn_is_under_way() {
             self.requests.quiet_for(duration).await;
@@ -85,7 +85,7 @@ impl Activity {
 
     /// Where notices have a stream of their own, the result of the call that changed a list can
     /// overtake the news of that change. This waits for it.
-    pub(crate) async fn let_notices_catch_up(&self) {
+    pub(super) async fn let_notices_catch_up(&self) {
         if let Some(end) = self.requests.last_end() {
             sleep_until(end + CATCH_UP).await;
         }

@@ -6,7 +6,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep, timeout};
 
 #[derive(Clone, Default)]
-pub(crate) struct Busy(watch::Sender<Count>);
+pub(super) struct Busy(watch::Sender<Count>);
 
 #[derive(Default)]
 struct Count {
@@ -17,30 +17,30 @@ struct Count {
 }
 
 /// One of them. It ends when this is dropped, so a cancelled future is counted out too.
-pub(crate) struct UnderWay(watch::Sender<Count>);
+pub(super) struct UnderWay(watch::Sender<Count>);
 
 impl Busy {
-    pub(crate) fn begin(&self) -> UnderWay {
+    pub(super) fn begin(&self) -> UnderWay {
         self.0.send_modify(|count| count.under_way += 1);
         UnderWay(self.0.clone())
     }
 
-    pub(crate) fn is_under_way(&self) -> bool {
+    pub(super) fn is_under_way(&self) -> bool {
         self.0.borrow().under_way > 0
     }
 
-    pub(crate) fn last_end(&self) -> Option<Instant> {
+    pub(super) fn last_end(&self) -> Option<Instant> {
         self.0.borrow().last_end
     }
 
     /// Waits for a moment at which nothing is under way.
-    pub(crate) async fn over(&self) {
+    pub(super) async fn over(&self) {
         let lulls = self.0.borrow().lulls;
         let _ = self.0.subscribe().wait_for(|now| now.under_way == 0 || now.lulls > lulls).await;
     }
 
     /// Waits until nothing has been under way for this long, at a stretch.
-    pub(crate) async fn quiet_for(&self, duration: Duration) {
+    pub(super) async fn quiet_for(&self, duration: Duration) {
         // It looks only when the time may be up. To wake at each change would slow every call.
         let mut since = Instant::now();
         loop {
@@ -52,7 +52,7 @@ impl Busy {
     }
 
     /// Waits until nothing has been under way for this long, all stretches together.
-    pub(crate) async fn quiet_in_all(&self, mut left: Duration) {
+    pub(super) async fn quiet_in_all(&self, mut left: Duration) {
         while let Some(stretch) = self.next_quiet(left).await.filter(|it| *it < left) {
             left -= stretch;
         }

@@ -1,14 +1,13 @@
 //! The host's link to one server: a state, and a connection for as long as the state has one.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::{activity::Activity, memory::Memory};
 use rmcp::ClientHandler;
 use s19_mcp::Timeouts;
 use tokio_util::sync::CancellationToken;
 use web_client::Trouble;
 
-use super::{Event, State};
+use super::{Activity, Event, Memory, State, lock};
 use crate::layer2_transport::Connection;
 
 const HISTORY_LIMIT: usize = 12;
@@ -104,8 +103,4 @@ pub(super) fn event_for(trouble: Trouble) -> Event {
         Trouble::Unexpected(why) => Event::Broke(why + "; check its `url` and `type`"),
         Trouble::Lost(why) | Trouble::Unsure(why) | Trouble::Other(why) => Event::Broke(why),
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

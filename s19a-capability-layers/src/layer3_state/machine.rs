@@ -21,7 +21,6 @@ const TIMEOUT_LIMIT: u32 = 3;
 
 /// Where the host stands with one server.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum State {
     /// Not running, with nothing in the way.
     Pending {
@@ -55,7 +54,6 @@ pub enum State {
 
 /// Something that happened to a server.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Event {
     /// Someone has a request for it.
     Wanted,

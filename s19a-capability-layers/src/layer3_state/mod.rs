@@ -9,11 +9,16 @@
 //! - `request.rs`: one request, which is never replayed.
 //! - `tool_list.rs`: the tools, remembered while the server is down.
 //!
+//! The edges, which you may skip:
+//!
+//! - `activity.rs` and `busy.rs`: clocks that stand still during progress or a question.
+//! - `memory.rs`: noticing that a restarted server has forgotten what it knew.
+//! - `notices.rs`: a subscription that ends while its server is still there.
+//!
 //! `H`, throughout, is whatever answers the server's own requests. That is layer 4's business.
 
 mod activity;
 mod busy;
-mod cause;
 mod link;
 mod machine;
 mod memory;
@@ -22,8 +27,13 @@ mod request;
 mod supervisor;
 mod tool_list;
 
-pub(crate) use self::cause::{Cause, with_cause};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use self::machine::{Event, State};
 pub(crate) use self::request::{Failure, request};
 pub(crate) use self::{activity::Activity, memory::Memory};
 pub(crate) use self::{link::Link, supervisor::Supervisor, tool_list::ToolList};
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

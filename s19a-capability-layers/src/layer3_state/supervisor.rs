@@ -2,7 +2,6 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::notices::{keep_subscribed, unsubscribe};
 use anyhow::{Result, anyhow};
 use futures_util::{FutureExt, future::BoxFuture};
 use rmcp::{ClientHandler, service::Subscription};
@@ -11,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use web_client::Trouble;
 
 use super::link::{Link, Now, event_for};
+use super::notices::{keep_subscribed, unsubscribe};
 use super::{Event, State, ToolList, tool_list::subscribe};
 use crate::layer2_transport::Connection;
 
@@ -105,12 +105,11 @@ impl<H: ClientHandler + Clone> Supervisor<H> {
             closed(client, Duration::from_millis(250)).await;
             hung_up(client).await
         };
-        let notices = keep_subscribed(&mut changes, || subscribe(client), || client.expire_tools());
         tokio::join!(
             self.when(now, lost),
             self.when(now, self.link.activity.idle_for(self.idle).map(|()| Event::Idle)),
             self.when(now, sleep(STEADY).map(|()| Event::Worked)),
-            self.when(now, notices.map(event_for)),
+            self.when(now, keep_subscribed(&mut changes, client).map(event_for)),
         );
         unsubscribe(changes).await;
     }

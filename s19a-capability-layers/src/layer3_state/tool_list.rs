@@ -9,8 +9,8 @@ use rmcp::{ClientHandler, model::SubscriptionFilter, service::Subscription};
 use tokio::time::timeout;
 use web_client::Trouble;
 
-use super::Event;
-use super::link::{Link, event_for, lock};
+use super::link::{Link, event_for};
+use super::{Event, lock};
 use crate::layer2_transport::Connection;
 
 #[derive(Default)]

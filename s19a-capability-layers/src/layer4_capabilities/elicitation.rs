@@ -5,9 +5,8 @@
 
 use reqwest::Url;
 use rmcp::model::{ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema};
-use serde_json::Value;
 
-use super::User;
+use super::{User, form::fill_in};
 
 pub(super) async fn answer(
     server: &str,
@@ -61,9 +60,4 @@ async fn by_page(server: &str, message: &str, url: &str, user: &dyn User) -> Eli
 
 fn declined() -> ElicitResult {
     ElicitResult::new(ElicitationAction::Decline)
-}
-
-/// Asks for each field, until what is typed fits it.
-async fn fill_in(form: &ElicitationSchema, user: &dyn User) -> Option<Value> {
-    super::form::fill_in(form, |prompt| async move { user.types(&prompt).await }).await
 }

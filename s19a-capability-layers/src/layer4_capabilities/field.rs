@@ -7,13 +7,13 @@ use serde_json::Value;
 /// The part of JSON Schema that a form may use.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Field {
+pub(super) struct Field {
     #[serde(rename = "type")]
     kind: Kind,
     title: Option<String>,
     description: Option<String>,
     format: Option<String>,
-    pub(crate) default: Option<Value>,
+    pub(super) default: Option<Value>,
     /// The bounds are on a number's value, a text's length, or how many choices are made.
     #[serde(alias = "minLength", alias = "minItems")]
     minimum: Option<f64>,
@@ -52,7 +52,7 @@ struct Titled {
 
 impl Field {
     /// For example `Cups (a whole number, at least 1) [1]`.
-    pub(crate) fn prompt(&self, name: &str, required: bool) -> String {
+    pub(super) fn prompt(&self, name: &str, required: bool) -> String {
         let choices: Vec<_> = self.choices().map(|(_, title)| title).collect();
         let mut hints = Vec::from_iter(self.description.clone());
         hints.extend(match self.kind {
@@ -72,7 +72,7 @@ impl Field {
     }
 
     /// The value that `typed` stands for, or what is wrong with it.
-    pub(crate) fn parse(&self, typed: &str) -> Result<Value> {
+    pub(super) fn parse(&self, typed: &str) -> Result<Value> {
         match self.kind {
             Kind::String if self.choices().next().is_some() => Ok(self.choose(typed)?.into()),
             Kind::String => self.bound(typed.chars().count() as f64, " characters", typed),

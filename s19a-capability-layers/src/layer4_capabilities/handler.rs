@@ -1,15 +1,18 @@
 //! The other direction: what a server sends us unasked, while one of our requests is under way.
 
-use crate::layer3_state::{Activity, Cause};
 use rmcp::model::{
     ClientConfig, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability,
     Implementation, ProgressNotificationParam,
 };
 use rmcp::service::{NotificationContext, RequestContext};
-use rmcp::{ClientHandler, ErrorData, RoleClient};
+use rmcp::{ClientHandler, ErrorData, RoleClient, ServiceError};
 use web_client::Trouble;
 
 use super::{SharedUser, elicitation};
+use crate::layer3_state::Activity;
+
+/// The old era's error for "the user has to visit a page first".
+const PAGE_REQUIRED: i32 = -32042;
 
 /// Answers one server.
 #[derive(Clone)]
@@ -67,12 +70,13 @@ impl Handler {
     }
 
     /// In the old era, a request may also fail with pages for the user to visit. This offers them.
-    pub(crate) async fn offer_pages(&self, cause: Cause) -> Trouble {
+    pub(crate) async fn offer_pages(&self, error: ServiceError) -> Trouble {
         const NEEDS: &str = "it needs the user to visit a page first";
-        if cause.pages.is_empty() {
-            return cause.trouble;
+        let pages = pages_in(&error).unwrap_or_default();
+        if pages.is_empty() {
+            return Trouble::of_request(&error);
         }
-        for page in cause.pages {
+        for page in pages {
             if self.ask(page).await.action != ElicitationAction::Accept {
                 return Trouble::Other(format!("{NEEDS}, and the user declined"));
             }
@@ -81,4 +85,10 @@ impl Handler {
             "{NEEDS}. It is open now; try again when the user has finished there"
         ))
     }
+}
+
+fn pages_in(error: &ServiceError) -> Option<Vec<ElicitRequestParams>> {
+    let ServiceError::McpError(error) = error else { return None };
+    let data = error.data.as_ref().filter(|_| error.code.0 == PAGE_REQUIRED)?;
+    serde_json::from_value(data["elicitations"].clone()).ok()
 }

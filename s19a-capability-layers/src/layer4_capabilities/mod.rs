@@ -10,6 +10,9 @@
 //! | A question is asked | the server | `handler.rs`, then `elicitation.rs` |
 //!
 //! `user.rs` is who answers.
+//!
+//! The edges, which you may skip: `form.rs` and `field.rs` ask for a form's fields and check them,
+//! and `pages.rs` reads a list whose pages may never end.
 
 mod elicitation;
 mod field;

@@ -8,7 +8,7 @@ const ITEM_LIMIT: usize = 100_000;
 
 /// A whole list, which warnings call `what`. `ask` fetches a page, and `open` splits it into its
 /// items and the cursor of the next.
-pub(crate) async fn every_page<Page, Item, Asked>(
+pub(super) async fn every_page<Page, Item, Asked>(
     what: &str,
     ask: impl Fn(Option<PaginatedRequestParams>) -> Asked,
     open: fn(Page) -> (Vec<Item>, Option<String>),

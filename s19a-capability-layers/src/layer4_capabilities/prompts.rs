@@ -1,30 +1,29 @@
 //! Prompts: words that a server has written and the *user* chooses to send. The model is never
 //! offered one. It just receives a message, as if the user had typed it.
 
-use super::pages::every_page;
-use crate::layer3_state::Cause;
+use rmcp::ServiceError;
 use rmcp::model::{
     CallToolResult, GetPromptRequestParams, JsonObject, Prompt, PromptMessage, Role,
 };
 use s19_mcp::{Client, to_output};
 use serde_json::Value;
 
-use super::{Connection, offers};
+use super::{Connection, offers, pages::every_page};
 
-pub(crate) async fn list(client: &Connection) -> Result<Vec<Prompt>, Cause> {
+pub(crate) async fn list(client: &Connection) -> Result<Vec<Prompt>, ServiceError> {
     if offers(client).prompts.is_none() {
         return Ok(Vec::new());
     }
     let what = format!("the prompt list of `{}`", client.name());
     let ask = |page| client.service().list_prompts(page);
-    Ok(every_page(&what, ask, |page| (page.prompts, page.next_cursor)).await?)
+    every_page(&what, ask, |page| (page.prompts, page.next_cursor)).await
 }
 
 pub(crate) async fn get(
     client: &Connection,
     name: &str,
     mut arguments: JsonObject,
-) -> Result<String, Cause> {
+) -> Result<String, ServiceError> {
     // Unlike a tool's, a prompt's arguments are all strings.
     for value in arguments.values_mut().filter(|value| !value.is_string()) {
         *value = Value::String(value.to_string());

@@ -3,9 +3,8 @@
 //! No vendor's API has a word for a resource. A model can only call tools, so it gets two for
 //! each server that has any. They pass the gate like every other tool of that server.
 
-use super::pages::every_page;
-use crate::layer3_state::Cause;
 use models::{Output, ToolSpec};
+use rmcp::ServiceError;
 use rmcp::model::{
     CallToolResult, ContentBlock, JsonObject, ReadResourceRequestParams, Resource,
     ResourceContents, ResourceTemplate,
@@ -13,7 +12,7 @@ use rmcp::model::{
 use s19_mcp::{Client, to_output};
 use serde_json::json;
 
-use super::{Connection, offers};
+use super::{Connection, offers, pages::every_page};
 
 // They are named after the requests that they make, so they do not clash with a server's own.
 pub(crate) const LIST: &str = "resources/list";
@@ -21,7 +20,6 @@ pub(crate) const READ: &str = "resources/read";
 
 /// What a server has to read.
 #[derive(Debug, Default, serde::Serialize)]
-#[non_exhaustive]
 pub struct Resources {
     /// Those that it can name.
     pub resources: Vec<Resource>,
@@ -42,7 +40,7 @@ impl Resources {
     }
 }
 
-pub(crate) async fn list(client: &Connection) -> Result<Resources, Cause> {
+pub(crate) async fn list(client: &Connection) -> Result<Resources, ServiceError> {
     if offers(client).resources.is_none() {
         return Ok(Resources::default());
     }
@@ -54,7 +52,10 @@ pub(crate) async fn list(client: &Connection) -> Result<Resources, Cause> {
     Ok(Resources { resources, templates })
 }
 
-pub(crate) async fn read(client: &Connection, uri: &str) -> Result<Vec<ResourceContents>, Cause> {
+pub(crate) async fn read(
+    client: &Connection,
+    uri: &str,
+) -> Result<Vec<ResourceContents>, ServiceError> {
     Ok(client.service().read_resource(ReadResourceRequestParams::new(uri)).await?.contents)
 }
 
@@ -73,14 +74,14 @@ pub(crate) fn tools() -> Vec<ToolSpec> {
     ]
 }
 
-pub(crate) async fn list_for_the_model(client: &Connection) -> Result<Output, Cause> {
+pub(crate) async fn list_for_the_model(client: &Connection) -> Result<Output, ServiceError> {
     Ok(Output::ok(list(client).await?.lines().join("\n")))
 }
 
 pub(crate) async fn read_for_the_model(
     client: &Connection,
     arguments: &JsonObject,
-) -> Result<Output, Cause> {
+) -> Result<Output, ServiceError> {
     let Some(uri) = arguments.get("uri").and_then(|uri| uri.as_str()) else {
         return Ok(Output::error("give `uri`, a string"));
     };

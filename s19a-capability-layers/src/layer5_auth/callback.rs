@@ -5,11 +5,11 @@ use std::{collections::HashMap, io::ErrorKind, time::Duration};
 
 use anyhow::{Context, Result};
 use futures_util::{StreamExt, future::select_all, stream::FuturesUnordered};
+use reqwest::Url;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::{TcpListener, TcpStream},
 };
-use url::Url;
 
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(300);
 const REQUEST_LIMIT: u64 = 64 * 1024;
@@ -18,15 +18,15 @@ const REQUEST_LIMIT: u64 = 64 * 1024;
 type Query = HashMap<String, String>;
 
 /// A port that waits for the browser.
-pub(crate) struct Callback {
+pub(super) struct Callback {
     listeners: Vec<TcpListener>,
     /// Where the issuer is to send the browser.
-    pub url: Url,
+    pub(super) url: Url,
 }
 
 impl Callback {
     /// Listens at `http://127.0.0.1:PORT/callback`. Port 0 is any free port.
-    pub(crate) async fn listen(port: u16) -> Result<Self> {
+    pub(super) async fn listen(port: u16) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
         let listener = listener.with_context(|| format!("cannot listen on port {port}"))?;
         let url = format!("http://{}/callback", listener.local_addr()?).parse()?;
@@ -35,7 +35,7 @@ impl Callback {
 
     /// Takes another name for loopback, and another path. An issuer compares the URL with the one
     /// that was registered, letter by letter.
-    pub(crate) async fn named(mut self, host: &str, path: &str) -> Result<Self> {
+    pub(super) async fn named(mut self, host: &str, path: &str) -> Result<Self> {
         let port = self.listeners[0].local_addr()?.port();
         self.url = format!("http://{host}:{port}{path}").parse()?;
         if host != "127.0.0.1" {
@@ -51,7 +51,7 @@ impl Callback {
 
     /// Waits for the visit that carries `state`. Any web page can send the browser here, but only
     /// the one that we opened knows that value.
-    pub(crate) async fn wait(&self, state: &str) -> Result<Query> {
+    pub(super) async fn wait(&self, state: &str) -> Result<Query> {
         // Browsers open spare connections and send nothing on them, so none may hold up the rest.
         let mut visits = FuturesUnordered::new();
         let returned = async {

@@ -5,7 +5,6 @@
 
 use std::collections::BTreeSet;
 
-use super::{callback::Callback, signing::ensure_private, tokens::Login};
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::Url;
 use rmcp::transport::{
@@ -13,7 +12,7 @@ use rmcp::transport::{
     auth::{AuthorizationMetadata, OAuthClientConfig},
 };
 
-use super::Account;
+use super::{Account, callback::Callback, signing::ensure_private, tokens::Login};
 use crate::layer4_capabilities::User;
 
 impl Account {

@@ -6,22 +6,28 @@
 //! - This file: an `Account`, and how its stored login signs each request.
 //! - `login.rs`: one login, in five steps.
 //! - `step_up.rs`: when to log in, and when to do it again for more.
+//!
+//! The edges, which you may skip:
+//!
+//! - `callback.rs`: the browser's way back to us.
+//! - `tokens.rs`: the file that keeps the logins.
+//! - `signing.rs`: taking up a stored login, and where a token may travel.
 
-pub(crate) mod browser;
 mod callback;
 mod login;
 mod signing;
 pub(crate) mod step_up;
-pub(crate) mod tokens;
+mod tokens;
 
 use std::path::Path;
 
-use self::signing::{first_scope_beyond, resume_login};
-use self::tokens::Tokens;
 use anyhow::{Context, Result, anyhow, bail};
 use config::{Launch, OAuth, ServerEntry};
 use reqwest::Url;
 use rmcp::transport::AuthorizationManager;
+
+use self::signing::{first_scope_beyond, resume_login};
+pub(crate) use self::tokens::Tokens;
 
 /// The user's standing with one remote server.
 pub(crate) struct Account {

@@ -1,13 +1,13 @@
 //! Taking up a stored login, and where a token may travel.
 
 use anyhow::{Context, Result, ensure};
+use reqwest::Url;
 use rmcp::transport::{AuthorizationManager, auth::OAuthClientConfig};
-use url::Url;
 
 use super::tokens::Tokens;
 
 /// Has `oauth` sign with the login in `tokens`, if there is one. Returns the scopes that it has.
-pub(crate) async fn resume_login(
+pub(super) async fn resume_login(
     oauth: &mut AuthorizationManager,
     tokens: &Tokens,
     server: &Url,
@@ -31,13 +31,13 @@ pub(crate) async fn resume_login(
 }
 
 /// The first word of `scopes` that is not in `allowed`. An empty `allowed` sets no bound.
-pub(crate) fn first_scope_beyond<'a>(allowed: &[String], scopes: &'a str) -> Option<&'a str> {
+pub(super) fn first_scope_beyond<'a>(allowed: &[String], scopes: &'a str) -> Option<&'a str> {
     let is_beyond = |scope: &&str| !allowed.is_empty() && allowed.iter().all(|it| it != scope);
     scopes.split_whitespace().find(is_beyond)
 }
 
 /// A token is a password for as long as it lasts, so it never crosses a network in the clear.
-pub(crate) fn ensure_private(url: &str) -> Result<()> {
+pub(super) fn ensure_private(url: &str) -> Result<()> {
     let url: Url = url.parse()?;
     let (scheme, host) = (url.scheme(), url.host_str().unwrap_or_default());
     let private = scheme == "https" || (scheme == "http" && web_client::is_loopback(&url));

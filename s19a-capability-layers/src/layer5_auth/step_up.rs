@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use config::ServerEntry;
 use rmcp::transport::WWWAuthenticateParams;
 
-use super::Account;
+use super::{Account, signing::first_scope_beyond};
 use crate::layer3_state::{Event, Link, State};
 use crate::layer4_capabilities::{Handler, User};
 
@@ -57,6 +57,6 @@ pub(crate) fn after_403(account: &Account, challenge: &str) -> Result<String> {
 
 fn out_of_reach(account: &Account, challenge: &str) -> Option<String> {
     let scopes = WWWAuthenticateParams::parse(challenge, &account.url).scope?;
-    let scope = super::signing::first_scope_beyond(&account.settings.scopes, &scopes)?;
+    let scope = first_scope_beyond(&account.settings.scopes, &scopes)?;
     Some(format!("it wants the scope \"{scope}\", which is not in `oauth.scopes`"))
 }

@@ -12,10 +12,10 @@ use std::{
 use anyhow::Result;
 use async_trait::async_trait;
 use config::Store;
+use reqwest::Url;
 use rmcp::transport::auth::AuthorizationMetadata;
 use rmcp::transport::{AuthError, CredentialRefreshGuard, CredentialStore, StoredCredentials};
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 const VERSION: u64 = 1;
 
@@ -28,14 +28,14 @@ struct Contents {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Login {
     /// The tokens, and what they were granted for.
-    pub credentials: StoredCredentials,
+    pub(super) credentials: StoredCredentials,
     /// Some issuers want this with every refresh, and `rmcp` does not store it.
-    pub client_secret: Option<String>,
+    pub(super) client_secret: Option<String>,
     /// The refusal that led to it. For some servers, that is the only way to find the issuer again.
-    pub challenge: Option<String>,
+    pub(super) challenge: Option<String>,
     /// Scopes that the server has asked for since. The next login adds them.
     #[serde(default)]
-    pub wanted_scopes: BTreeSet<String>,
+    pub(super) wanted_scopes: BTreeSet<String>,
 }
 
 /// The part of the file that belongs to one server.
@@ -58,7 +58,7 @@ impl Tokens {
     }
 
     /// Replaces this server's login. `change` is given the old one.
-    pub(crate) fn replace(
+    pub(super) fn replace(
         &self,
         change: impl FnOnce(Option<Login>) -> Option<Login>,
     ) -> Result<()> {
@@ -73,7 +73,7 @@ impl Tokens {
     }
 
     /// Notes scopes that the server has asked for, so that the next login gets them.
-    pub(crate) fn want(&self, scopes: &str) -> Result<()> {
+    pub(super) fn want(&self, scopes: &str) -> Result<()> {
         self.replace(|login| {
             let mut login = login?;
             login.wanted_scopes.extend(scopes.split_whitespace().map(String::from));
@@ -97,7 +97,7 @@ impl Tokens {
 
 impl Login {
     /// Whether these tokens came from `issuer`.
-    pub(crate) fn is_from(&self, issuer: &AuthorizationMetadata) -> bool {
+    pub(super) fn is_from(&self, issuer: &AuthorizationMetadata) -> bool {
         self.credentials.issuer.as_ref()
             == Some(issuer.issuer.as_ref().unwrap_or(&issuer.token_endpoint))
     }

@@ -28,7 +28,6 @@ type Wrap = dyn Fn(Arc<Server>) -> Arc<dyn Client> + Send + Sync;
 
 /// What a reload did, by server name.
 #[derive(Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Reloaded {
     /// New in the config.
     pub added: Vec<String>,

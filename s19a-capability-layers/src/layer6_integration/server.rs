@@ -1,26 +1,23 @@
 //! One server of the config: an entry (layer 1), a link (2 and 3), a handler (4) and an account (5).
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc};
 
-use crate::layer3_state::{Cause, Memory, with_cause};
 use anyhow::{Context, Result, anyhow, bail};
 use async_trait::async_trait;
 use config::Launch;
 use futures_util::{FutureExt, TryFutureExt};
 use models::{Content, Output, Status, ToolSpec};
-use rmcp::model::{JsonObject, Prompt, ResourceContents};
-use s19_mcp::{Client, Timeouts};
+use rmcp::ServiceError;
+use rmcp::model::{CallToolRequestParams, JsonObject, Prompt, ResourceContents};
+use s19_mcp::{Client, to_output};
 use tokio_util::sync::CancellationToken;
 
 use crate::layer1_config::Entry;
 use crate::layer2_transport;
-use crate::layer3_state::{self, Event, Failure, Link, State, Supervisor, ToolList};
+use crate::layer3_state::{self, Event, Failure, Link, Memory, State, Supervisor, ToolList};
 use crate::layer4_capabilities::{Connection, Handler, Resources, SharedUser, prompts, resources};
 use crate::layer5_auth::{Account, step_up};
 use crate::setup::Setup;
-
-/// For s19's own clock, which knows nothing of questions or progress. Layer 3 keeps the time.
-const NEVER: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// One server of the config, whether or not it is running.
 pub struct Server {
@@ -53,7 +50,7 @@ impl Client for Server {
             match tool {
                 resources::LIST => resources::list_for_the_model(&client).await,
                 resources::READ => resources::read_for_the_model(&client, arguments).await,
-                _ => with_cause(client.call_tool(tool, arguments.clone())).await, // s19's own
+                _ => call(&client, tool, arguments.clone()).await,
             }
         });
         let (Ok(mut output) | Err(mut output)) = outcome.await;
@@ -205,7 +202,7 @@ impl Server {
     }
 
     /// One request and, if it was turned away and the user then logs in, one more.
-    async fn request<T, Sent: Future<Output = Result<T, Cause>>>(
+    async fn request<T, Sent: Future<Output = Result<T, ServiceError>>>(
         &self,
         send: impl Fn(Arc<Connection>) -> Sent,
     ) -> Result<T, Output> {
@@ -279,8 +276,15 @@ async fn connect((entry, setup, handler): (Entry, Arc<Setup>, Handler)) -> Resul
         child.env.extend(setup.env.clone());
     }
     let signer = async { Account::of(&entry.config, &setup.home)?.signer().await };
-    let timeouts = Timeouts { call: NEVER, ..setup.timeouts };
-    layer2_transport::connect(&entry.config.name, &launch, handler, signer, timeouts).await
+    layer2_transport::connect(&entry.config.name, &launch, handler, signer, setup.timeouts).await
+}
+
+/// s19's call, less its clock and its words for a failure. Layer 3 keeps the time, and needs the
+/// error itself.
+async fn call(client: &Connection, tool: &str, input: JsonObject) -> Result<Output, ServiceError> {
+    let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
+    // On the heap, since it is large, and each future round it would make another copy.
+    Box::pin(client.service().call_tool(request)).await.map(to_output)
 }
 
 fn error(failed: Output) -> anyhow::Error {

@@ -51,3 +51,14 @@ pub(crate) enum Ending {
     /// The server was stopped, or killed.
     Interrupted,
 }
+
+impl Ending {
+    /// That of a turn which ended in this error, or in none.
+    pub(crate) fn of(error: Option<&anyhow::Error>) -> Self {
+        match error {
+            None => Self::Done,
+            Some(error) if error.is::<terminal::Interrupted>() => Self::Interrupted,
+            Some(error) => Self::Failed { error: terminal::mask(&format!("{error:#}")) },
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! What an elective may add to `ask` and `chat`.
+//! What a program may add to `ask` and `chat`.
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -47,7 +47,6 @@ pub trait Extra {
 
 /// Where a session stands.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct Now<'a> {
     /// Who does the work.
     pub agent: &'a Agent,

@@ -1,6 +1,6 @@
-//! s01's `ask` and `chat`, with room for the electives.
+//! s01's `ask` and `chat`, with room for s19a and the electives.
 //!
-//! - `extra.rs`: what an elective may add: slash commands, and work before and after a turn.
+//! - `extra.rs`: what may be added: slash commands, and work before and after a turn.
 //! - `session.rs`: one conversation, with its extras.
 
 mod extra;

@@ -23,7 +23,7 @@ pub(crate) async fn serve(options: Options) -> Result<()> {
     for number in 1..options.tools {
         pool.add(Echo(format!("echo_{number}")))?;
     }
-    servers::Toolset::new("echo", pool.with(Echo("echo".into()))?).serve_stdio().await
+    wire::serve_stdio(servers::Toolset::new("echo", pool.with(Echo("echo".into()))?)).await
 }
 
 /// The command line that starts it.

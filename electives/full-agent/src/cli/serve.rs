@@ -1,6 +1,6 @@
 //! `serve`: the whole agent as s19b's server, or a bundled one.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 use full_agent::{Flags, Parts};
@@ -9,7 +9,8 @@ use s01_loop::{Agent, Shown};
 use s02_tools::Batch;
 use s07_permissions::Nobody;
 use s19a_capability_layers::{Setup, commands};
-use s19b_agent_as_server::commands::ServeAgent;
+use s19b_agent_as_server::Build;
+use s19b_agent_as_server::commands::{ServeAgent, Served};
 use tool_search::Search;
 use write_a_server::Notes;
 
@@ -32,8 +33,11 @@ impl Serve {
             flags.trust.refuse("give them to this server's host")?;
         }
         match self {
-            Self::Agent(server) => agent(server, flags, flags.chapters.setup(exe)?).await,
-            Self::Bundled(server) => server.run_under(gate, &workspace).await,
+            Self::Agent(server) => {
+                let setup = flags.chapters.setup(exe)?;
+                server.serve(&flags.chapters, setup, async |setup| load(flags, setup).await).await
+            }
+            Self::Bundled(server) => server.run(gate, &workspace).await,
             Self::Notes => {
                 gate.refuse("this server has no gate, so give them to its host")?;
                 wire::serve_stdio(Notes::new(workspace.join("notes"))).await
@@ -44,9 +48,8 @@ impl Serve {
 
 /// As in s19b, each turn has a gate of its own, which asks the caller. Subagents are shared by all
 /// turns, so theirs has nobody to ask.
-async fn agent(server: ServeAgent, flags: &Flags, mut setup: Setup) -> Result<()> {
-    ServeAgent::prepare(&flags.chapters, &mut setup)?;
-    let (home, model) = (setup.home.clone(), flags.chapters.agent.model()?);
+async fn load(flags: &Flags, setup: Setup) -> Result<Served> {
+    let model = flags.chapters.agent.model()?;
     let parts = Parts::load(flags, setup).await?;
     warn_of_hooks_round_turns(flags, &parts)?;
     let shared = stack(flags, &parts, model, Nobody);
@@ -54,14 +57,14 @@ async fn agent(server: ServeAgent, flags: &Flags, mut setup: Setup) -> Result<()
 
     let (host, policy, when) = (parts.host.clone(), parts.policy.clone(), flags.search.when);
     let model = shared.model.clone();
-    let serving =
-        server.serve_host(&flags.chapters, &home, host, model, policy, move |served, turn| {
-            let search = Search::new(served.tools.clone(), served.policy.clone(), when);
-            let toolbox = turn.recorded(Shown(Batch::new(guard(&parts, search, turn.caller()))));
-            let model = turn.recorded(served.model.clone());
-            Agent::new(Box::new(model), toolbox).max_turns(served.max_turns)
-        });
-    serving.await
+    let build: Arc<Build> = Arc::new(move |served, turn| {
+        let _kept_for_subagents = &shared;
+        let search = Search::new(served.tools.clone(), served.policy.clone(), when);
+        let toolbox = turn.recorded(Shown(Batch::new(guard(&parts, search, turn.caller()))));
+        let model = turn.recorded(served.model.clone());
+        Agent::new(Box::new(model), toolbox).max_turns(served.max_turns)
+    });
+    Ok(Served { host, model, policy, build })
 }
 
 fn warn_of_hooks_round_turns(flags: &Flags, parts: &Parts) -> Result<()> {

@@ -20,6 +20,7 @@ use std::path::Path;
 use anyhow::Result;
 pub use files::file_tools;
 pub use files::{ListArgs, SearchArgs, list, search};
+use futures_util::future::BoxFuture;
 use s01_loop::Workspace;
 use s07_permissions::Flags;
 pub use text::text_tools;
@@ -27,7 +28,6 @@ pub use toolset::Toolset;
 
 /// A server that is built in.
 #[derive(clap::Subcommand)]
-#[non_exhaustive]
 pub enum Bundled {
     /// Read, write, edit, list and search the files in the workspace, and no others
     Files,
@@ -40,13 +40,8 @@ pub enum Bundled {
 }
 
 impl Bundled {
-    /// Speaks MCP on stdin and stdout until stdin is closed.
-    pub async fn serve(self, workspace: &Path) -> Result<()> {
-        self.serve_under(&Flags::default(), workspace).await
-    }
-
-    /// The same, but a call runs only if `flags` let it.
-    pub async fn serve_under(self, flags: &Flags, workspace: &Path) -> Result<()> {
+    /// Speaks MCP on stdin and stdout until stdin is closed. A call runs only if `flags` let it.
+    pub async fn serve(self, flags: &Flags, workspace: &Path) -> Result<()> {
         let (name, pool) = match self {
             Self::Files => ("files", file_tools(workspace)?),
             Self::Text => ("text", text_tools()?),
@@ -61,6 +56,11 @@ impl Bundled {
             toolset =
                 toolset.through(gated::gated(name, pool, &Workspace::open(workspace)?, flags)?);
         }
-        toolset.serve_stdio().await
+        on_stdio(toolset).await
     }
+}
+
+/// Boxed, so that `rmcp`'s handling of requests is compiled here once, and not in each binary.
+fn on_stdio(toolset: Toolset) -> BoxFuture<'static, Result<()>> {
+    Box::pin(wire::serve_stdio(toolset))
 }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use futures_util::future::BoxFuture;
 use models::{Content, Output, Status, ToolCall, ToolSpec};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -42,16 +40,6 @@ impl Toolset {
 
     pub(crate) fn through(self, gate: impl Dispatch + 'static) -> Self {
         Self { tools: Arc::new(gate), ..self }
-    }
-
-    /// The same as `wire::serve_stdio(self)`.
-    pub async fn serve_stdio(self) -> Result<()> {
-        self.serving().await
-    }
-
-    /// Boxed, so that `rmcp`'s handling of requests is compiled here once, and not in each binary.
-    fn serving(self) -> BoxFuture<'static, Result<()>> {
-        Box::pin(wire::serve_stdio(self))
     }
 }
 

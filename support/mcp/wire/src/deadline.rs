@@ -31,3 +31,14 @@ impl<'a> Deadline<'a> {
         anyhow::bail!("{why}{}", self.child.last_words().await)
     }
 }
+
+impl Child {
+    /// Runs `start` under one deadline. If it fails, the error has the process's last words.
+    pub async fn within<T>(
+        &self,
+        limit: Duration,
+        start: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        Deadline::new(self, limit).within(start).await
+    }
+}

@@ -16,10 +16,8 @@
 //! | `deadline.rs` | It hangs while it starts. |
 //! | `cursors.rs` | A list comes in pages, which may never end. |
 //! | `pages.rs` | A tool list is too long, or holds tools that are not for a model. |
-//! | `cause.rs` | A failure is put into words, but a host needs its cause too. |
 //! | `serve.rs` | When the server is ours, it is the host that sends broken text. |
 
-mod cause;
 mod cursors;
 mod deadline;
 mod json;
@@ -36,7 +34,6 @@ mod typed;
 mod waiting;
 mod watch;
 
-pub use cause::{note_failure, with_failure};
 pub use cursors::Cursors;
 pub use deadline::Deadline;
 pub use mends::{Mend, MendKind, mends};

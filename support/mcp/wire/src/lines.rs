@@ -10,7 +10,6 @@ pub(crate) const ENDS: usize = 256;
 
 /// The bytes that should hold one message: a line of stdout, an HTTP body, or an event's data.
 #[derive(Default)]
-#[non_exhaustive]
 pub struct Line {
     /// They need not be UTF-8.
     pub bytes: Vec<u8>,

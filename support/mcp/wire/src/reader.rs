@@ -10,7 +10,6 @@ use crate::salvage::{self, error_reply};
 use crate::{Line, mend, typed::typed};
 
 /// What a line held.
-#[non_exhaustive]
 pub struct Read {
     /// One, unless the server misbehaves.
     pub messages: Vec<ServerJsonRpcMessage>,

@@ -1,7 +1,7 @@
 //! A child process as an `rmcp` transport. `rmcp` has one of its own, but it hands the child our
 //! whole environment, and skips a reply that it cannot parse, which leaves the call waiting.
 
-use std::{ffi::OsStr, io, path::PathBuf, sync::Mutex, time::Duration};
+use std::{ffi::OsStr, io, path::PathBuf, sync::Mutex};
 
 use anyhow::{Context, Result};
 use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
@@ -41,15 +41,6 @@ impl Child {
         };
         *self.pipe.lock().expect("never held over a panic") = Some(pipe.clone());
         Ok(Stdio { name: self.name.clone(), pipe, read: Vec::new().into_iter() })
-    }
-
-    /// Runs `start` under one deadline. If it fails, the error has the process's last words.
-    pub async fn within<T>(
-        &self,
-        limit: Duration,
-        start: impl Future<Output = Result<T>>,
-    ) -> Result<T> {
-        crate::Deadline::new(self, limit).within(start).await
     }
 
     pub(crate) fn has_ended(&self) -> bool {
