@@ -81,6 +81,7 @@ impl Answer {
         let Some(name) = &exercise.function else { return Ok(Self::Whole(files)) };
         let path = &exercise.path;
         let source = files.get(path).with_context(|| format!("there is no file {path}"))?.text();
+        let source = exercise.reworded(source);
         let source = match outline::outline(&source) {
             Ok(_) => source,
             Err(_) => without_neighbours(course, exercise, place.path, source)?,

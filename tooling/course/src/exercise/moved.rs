@@ -1,16 +1,20 @@
-//! An answer may have been written for an earlier release, in which its function stood elsewhere.
+//! An answer may have been written for an earlier release, in which its function stood elsewhere,
+//! or called things by other names.
 
 use serde::Deserialize;
 
 use super::Exercise;
+use super::starter::occurrences;
 use crate::outline::Item;
 
-/// An entry of `was`: where a release had the exercise's code.
+/// An entry of `was`: where a release had the exercise's code, or what that code then had to say.
 #[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "expected a path, or { path, function }")]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "expected a path, { path, function } or { replace, with }")]
 pub(super) enum Was {
     Moved(String),
     Renamed { path: String, function: String },
+    Reworded { replace: String, with: String },
 }
 
 /// Where to look for an answer.
@@ -28,11 +32,30 @@ impl Exercise {
 
     /// Today's place, and then the earlier ones.
     pub(super) fn places(&self) -> impl Iterator<Item = Place<'_>> {
-        let earlier = self.was.iter().map(|was| match was {
-            Was::Moved(path) => Place { path, old_name: None },
-            Was::Renamed { path, function } => Place { path, old_name: Some(function) },
+        let earlier = self.was.iter().filter_map(|was| match was {
+            Was::Moved(path) => Some(Place { path, old_name: None }),
+            Was::Renamed { path, function } => Some(Place { path, old_name: Some(function) }),
+            Was::Reworded { .. } => None,
         });
         [self.place()].into_iter().chain(earlier)
+    }
+
+    /// A learner's file in today's words. Its lines keep their numbers.
+    pub(super) fn reworded(&self, mut source: String) -> String {
+        for was in &self.was {
+            let Was::Reworded { replace, with } = was else { continue };
+            for found in occurrences(&source, replace).into_iter().rev() {
+                // `shell::` is not the end of `rules::shell::`, or of `my_shell::`.
+                let before = &source[..found.start];
+                if !before.ends_with("::")
+                    && !before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+                {
+                    let breaks = "\n".repeat(source[found.clone()].matches('\n').count());
+                    source.replace_range(found, &format!("{with}{breaks}"));
+                }
+            }
+        }
+        source
     }
 }
 

@@ -118,23 +118,23 @@ fn stub(exercise: &Exercise) -> String {
     }
 }
 
-/// Spacing is ignored so that rustfmt can move a line without breaking an exercise.
 fn find_ignoring_spaces(source: &str, within: Range<usize>, wanted: &str) -> Result<Range<usize>> {
-    let solid = |text: &str| -> Vec<(usize, u8)> {
-        text.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_whitespace()).collect()
-    };
-    let (text, needle) = (solid(&source[within.clone()]), solid(wanted));
-    ensure!(!needle.is_empty(), "`replace` is empty");
-    let mut matches = text
-        .windows(needle.len())
-        .filter(|window| window.iter().zip(&needle).all(|(a, b)| a.1 == b.1));
-    match (matches.next(), matches.next()) {
-        (Some(found), None) => {
-            Ok(within.start + found[0].0..within.start + found[found.len() - 1].0 + 1)
-        }
-        (None, _) => bail!("the code no longer holds `{wanted}`; bring the exercise up to date"),
+    match &occurrences(&source[within.clone()], wanted)[..] {
+        [found] => Ok(within.start + found.start..within.start + found.end),
+        [] if wanted.trim().is_empty() => bail!("`replace` is empty"),
+        [] => bail!("the code no longer holds `{wanted}`; bring the exercise up to date"),
         _ => bail!("the code holds `{wanted}` more than once; quote more of it"),
     }
+}
+
+/// Spacing is ignored so that rustfmt can move a line without breaking an exercise.
+pub(super) fn occurrences(source: &str, wanted: &str) -> Vec<Range<usize>> {
+    let solid = source.char_indices().filter(|(_, c)| !c.is_whitespace());
+    let places: Vec<usize> = solid.clone().flat_map(|(at, c)| at..at + c.len_utf8()).collect();
+    let text: String = solid.map(|(_, c)| c).collect();
+    let needle: String = wanted.split_whitespace().collect();
+    let found = text.match_indices(&needle).filter(|_| !needle.is_empty());
+    found.map(|(at, _)| places[at]..places[at + needle.len() - 1] + 1).collect()
 }
 
 /// Blanking a function leaves its imports and helpers unused. That is no news to a learner.

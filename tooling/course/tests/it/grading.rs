@@ -129,3 +129,23 @@ fn answers_to_an_earlier_release_are_found_where_it_had_them() {
         assert!(line.starts_with(&format!("{start},")), "{line}");
     }
 }
+
+#[test]
+fn an_earlier_releases_answer_is_read_in_todays_words() {
+    let tiny = Tiny::new();
+    let answer = "old_sums::twice(\n        n,\n    ) + my_old_sums::twice(0)";
+    let helper = "mod my_old_sums { pub fn twice(n: i32) -> i32 { n } }\npub struct Counter";
+    let handed_in = hand_in(&tiny, "earlier");
+    tiny.edit(&handed_in, SUMS, "n * 2", answer);
+    tiny.edit(&handed_in, SUMS, "pub struct Counter", helper);
+    let mark = || {
+        let grades = tiny.ok("course", "grade --json ../class/earlier").stdout;
+        serde_json::from_str::<serde_json::Value>(&grades).unwrap()[0]["exercises"]["double"]
+            .clone()
+    };
+    assert_ne!(mark(), "passed");
+
+    let was = "was = [{ replace = 'old_sums::twice(', with = 'i32::wrapping_mul(2,' }]\ngoal =";
+    tiny.edit("course", "exercises/s01-sums/10-double.toml", "goal =", was);
+    assert_eq!(mark(), "passed");
+}
