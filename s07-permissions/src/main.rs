@@ -52,7 +52,7 @@ async fn run(
 ) -> Result<()> {
     // The tools are no longer confined: whether a path is in bounds is now the gate's decision.
     let workspace = Workspace::open(&flags.workspace()?)?;
-    let policy = permissions.policy(&workspace).await?;
+    let policy = permissions.policy(&workspace, &config::home()?).await?;
     let gate = Gate::new(policy, native_tools(&workspace), AtTerminal);
     match command {
         commands::Command::Talk(talk) => {

@@ -35,25 +35,28 @@ pub struct Flags {
     /// Also take rules from this file, and trust it. Repeatable
     #[arg(long, global = true, value_name = "FILE")]
     pub settings: Vec<PathBuf>,
+    /// Keys of a settings file that another part of this program obeys, such as `hooks`.
+    #[arg(skip)]
+    pub obeyed: Vec<&'static str>,
 }
 
 impl Flags {
     /// Gathers the rules from every source. The lists add up, and the last mode named wins.
-    pub async fn policy(&self, workspace: &Workspace) -> Result<Policy> {
-        let (root, home) = (workspace.root(), config::home()?);
+    pub async fn policy(&self, workspace: &Workspace, home: &Path) -> Result<Policy> {
+        let root = workspace.root();
         let (users, projects) = (home.join("settings.json"), root.join(PROJECT_FILE));
         let mut policy = Policy::new(workspace, Mode::Default);
 
         if let Some(file) = Document::read_if_present(&users)? {
-            policy.trust(&Settings::new(file, root)?)?;
+            policy.trust(&self.open(file, root)?)?;
         }
         let real = |path: &PathBuf| disk::real_path(path).ok();
         let is_named =
             self.settings.iter().chain([&users]).any(|path| real(path) == real(&projects));
         if !is_named && let Some(file) = Document::read_if_present(&projects)? {
-            let settings = Settings::new(file, root)?;
+            let settings = self.open(file, root)?;
             policy.tighten(&settings)?;
-            if has_consent(&settings, &home).await? {
+            if has_consent(&settings, home).await? {
                 policy.loosen(&settings)?;
             }
         }
@@ -63,7 +66,7 @@ impl Flags {
     /// Adds only what the command line names.
     pub fn add_to(&self, mut policy: Policy) -> Result<Policy> {
         for path in &self.settings {
-            policy.trust(&Settings::new(Document::read(path)?, &policy.root)?)?;
+            policy.trust(&self.open(Document::read(path)?, &policy.root)?)?;
             policy = policy.protect(path);
         }
         self.add_rules(policy).map_err(terminal::usage)
@@ -79,6 +82,12 @@ impl Flags {
     pub fn refuse(&self, why: &str) -> Result<()> {
         let error = anyhow!("--mode, --deny, --ask and --settings would not hold here: {why}");
         if self.restrict() { Err(terminal::usage(error)) } else { Ok(()) }
+    }
+
+    fn open(&self, file: Document, root: &Path) -> Result<Settings> {
+        let settings = Settings::new(file, root)?;
+        settings.unknown_keys(&self.obeyed).into_iter().for_each(terminal::warn);
+        Ok(settings)
     }
 
     fn add_rules(&self, mut policy: Policy) -> Result<Policy> {
@@ -97,7 +106,6 @@ impl Policy {
 
     /// To go on without one of these rules would be to run what the user has forbidden.
     fn tighten(&mut self, settings: &Settings) -> Result<()> {
-        settings.unknown_keys().into_iter().for_each(terminal::warn);
         if settings.get("defaultMode") == "plan" {
             self.mode = Mode::Plan;
         }

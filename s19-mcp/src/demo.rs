@@ -1,6 +1,6 @@
 //! The demo: what the binary does when it is given no command.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::Result;
 use models::{Message, Script};
@@ -11,7 +11,8 @@ use s19_mcp::{Plugin, Registry, Router, StandardResult, Timeouts, roster::MANIFE
 use serde_json::json;
 use terminal::{Scratch, Story};
 
-pub(crate) async fn run(exe: &Path) -> Result<()> {
+pub(crate) async fn run() -> Result<()> {
+    let exe = &std::env::current_exe()?;
     let scratch = Scratch::with_files(&[
         ("plugin/.claude-plugin/plugin.json", MANIFEST),
         ("project/notes.txt", "The release is called pelican-42."),

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use config::{ServerEntry, Variables};
-use s01_loop::Workspace;
-use s07_permissions::Policy;
+use config::{Part, ServerEntry, Variables};
 
 use crate::edges::left_out::{expect_servers, plugin_servers, say_what_is_left_out};
 use crate::{Plugin, Timeouts, agreed_to, load_config, variables};
@@ -28,6 +26,9 @@ pub struct Flags {
     /// How long a server may take over one call
     #[arg(long, global = true, value_name = "SECS", default_value = "120", value_parser = seconds)]
     call_timeout: Duration,
+    /// What this program loads of a plugin, besides its servers. In a chapter, nothing.
+    #[arg(skip)]
+    pub loads: Vec<Part>,
 }
 
 impl Flags {
@@ -36,29 +37,12 @@ impl Flags {
         Timeouts { connect: self.connect_timeout, call: self.call_timeout }
     }
 
-    /// [`Flags::servers`], and `policy` with their files protected. Whoever can write a server's
-    /// entry can run any command at the next start.
-    pub async fn servers_under(
-        &self,
-        workspace: &Workspace,
-        policy: Policy,
-    ) -> Result<(Vec<ServerEntry>, Policy)> {
-        let variables = variables(workspace.root(), &std::env::current_exe()?);
-        let entries = self.servers(workspace.root(), &variables).await?;
-        let configs = entries.iter().map(|entry| &entry.file).chain(&self.mcp_config);
-        let policy = configs.fold(policy, |policy, file| policy.protect(file));
-        Ok((entries, policy))
-    }
-
     /// The servers to start: those that the flags name, and those in the workspace that the user
     /// agrees to. Cloning a repository must not be enough to run the commands in its config.
-    pub async fn servers(
-        &self,
-        workspace: &Path,
-        variables: &Variables,
-    ) -> Result<Vec<ServerEntry>> {
+    pub async fn servers(&self, workspace: &Path, home: &Path) -> Result<Vec<ServerEntry>> {
+        let variables = &variables(workspace, &std::env::current_exe()?);
         let mut servers: Vec<ServerEntry> = Vec::new();
-        for entry in named_servers(&self.mcp_config, &self.plugin_dir, variables)? {
+        for entry in named_servers(&self.mcp_config, &self.plugin_dir, variables, &self.loads)? {
             match servers.iter().find(|first| first.name == entry.name) {
                 None => servers.push(entry),
                 Some(first) => terminal::warn(format!(
@@ -71,13 +55,13 @@ impl Flags {
         }
         let is_plugin = workspace.join(".claude-plugin/plugin.json").exists();
         if is_plugin {
-            say_what_is_left_out(workspace);
+            say_what_is_left_out(workspace, &self.loads);
         }
         if is_plugin || workspace.join(".mcp.json").exists() {
             for entry in Plugin::load(workspace, variables).map_err(terminal::usage)?.servers {
                 let wanted =
                     !entry.disabled && servers.iter().all(|named| named.name != entry.name);
-                if wanted && agreed_to(&entry).await? {
+                if wanted && agreed_to(&entry, home).await? {
                     servers.push(entry);
                 }
             }
@@ -91,6 +75,7 @@ pub fn named_servers(
     configs: &[PathBuf],
     plugins: &[PathBuf],
     variables: &Variables,
+    loads: &[Part],
 ) -> Result<Vec<ServerEntry>> {
     let mut servers = Vec::new();
     for file in configs {
@@ -98,7 +83,7 @@ pub fn named_servers(
             .extend(expect_servers(file, load_config(file, variables).map_err(terminal::usage)?));
     }
     for folder in plugins {
-        servers.extend(plugin_servers(folder, variables).map_err(terminal::usage)?);
+        servers.extend(plugin_servers(folder, variables, loads).map_err(terminal::usage)?);
     }
     Ok(servers)
 }

@@ -19,7 +19,8 @@ const CALENDAR: &str = include_str!("../plugins/calendar/.claude-plugin/plugin.j
 const QUESTION: &str = "How long was February 2024?";
 const DAYS_BETWEEN: &str = "mcp__calendar__days_between";
 
-pub(crate) async fn run(exe: &Path) -> Result<()> {
+pub(crate) async fn run() -> Result<()> {
+    let exe = &std::env::current_exe()?;
     let story = Story::begin(
         "s19 payoff: M + N, across programs",
         "Each cell is a whole run, from a model's adapter to a server's process and back again. \

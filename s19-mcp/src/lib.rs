@@ -15,9 +15,10 @@
 //! - `result.rs`: its result is standardised.
 //! - `main.rs`: builds the diagram above.
 //!
-//! `flags.rs`, `commands.rs` and `roster.rs` serve the command line. `edges/` holds what real
-//! servers make necessary, one thing to a file.
+//! `cli.rs`, `flags.rs`, `commands.rs` and `roster.rs` serve the command line. `edges/` holds what
+//! real servers make necessary, one thing to a file.
 
+pub mod cli;
 mod client;
 pub mod commands;
 mod edges;

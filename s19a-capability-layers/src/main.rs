@@ -57,7 +57,8 @@ fn main() -> ExitCode {
 
 /// `ask` and `chat`: the diagram, from the inside out.
 async fn run_agent(talk: Talk, flags: &Flags, setup: Setup) -> Result<()> {
-    let (model, policy) = (flags.agent.model()?, flags.gate.policy(&setup.workspace).await?);
+    let (model, policy) =
+        (flags.agent.model()?, flags.gate.policy(&setup.workspace, &setup.home).await?);
     let native = native_tools(&setup.workspace);
     let host = Host::with_tools(setup, native).await?;
 

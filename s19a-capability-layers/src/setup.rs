@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use anyhow::Result;
+use config::{Home, Part};
 use s01_loop::Workspace;
 use s19_mcp::Timeouts;
 
@@ -19,13 +20,15 @@ pub struct Setup {
     /// Where the tools work, and where the project's config is.
     pub workspace: Workspace,
     /// The user's own folder: their servers, their consent and their tokens.
-    pub home: PathBuf,
+    pub home: Home,
     /// The program that has the bundled servers in it.
     pub exe: PathBuf,
     /// Config files that the user has named.
     pub mcp_configs: Vec<PathBuf>,
     /// Plugins that the user has named.
     pub plugin_dirs: Vec<PathBuf>,
+    /// What the program loads of those, besides their servers.
+    pub loads: Vec<Part>,
     /// Whether to ask at the terminal about a project's server that is not trusted yet.
     pub ask_to_trust: bool,
     /// Variables to give every child process, on top of its own.
@@ -39,14 +42,15 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// The defaults, for these folders.
+    /// The defaults, for these folders. No other folder of the user's is read.
     pub fn new(workspace: &Path, home: &Path, exe: &Path) -> Result<Self> {
         Ok(Self {
             workspace: Workspace::open(workspace)?,
-            home: home.into(),
+            home: Home::apart(home),
             exe: exe.into(),
             mcp_configs: Vec::new(),
             plugin_dirs: Vec::new(),
+            loads: Vec::new(),
             ask_to_trust: false,
             env: BTreeMap::new(),
             timeouts: Timeouts::default(),
@@ -59,7 +63,8 @@ impl Setup {
     pub(crate) fn places(&self) -> Places {
         Places {
             project: self.workspace.root().into(),
-            home: self.home.clone(),
+            home: self.home.to_path_buf(),
+            loads: self.loads.clone(),
             mcp_configs: self.mcp_configs.clone(),
             plugin_dirs: self.plugin_dirs.clone(),
             variables: s19_mcp::variables(self.workspace.root(), &self.exe),
@@ -77,8 +82,9 @@ pub struct Flags {
     /// From s07.
     #[command(flatten)]
     pub gate: s07_permissions::Flags,
+    /// From s19.
     #[command(flatten)]
-    mcp: s19_mcp::Flags,
+    pub mcp: s19_mcp::Flags,
     /// How long a server may go unused before it is stopped. It starts again when it is needed
     #[arg(long, global = true, value_name = "SECS", default_value_t = IDLE_SECS)]
     #[arg(help_heading = "Servers", value_parser = clap::value_parser!(u64).range(1..=31_536_000))]
@@ -88,13 +94,16 @@ pub struct Flags {
 impl Flags {
     /// The setup that these flags describe. `exe` is the program that has the bundled servers.
     pub fn setup(&self, exe: &Path) -> Result<Setup> {
+        let home = config::home()?;
         Ok(Setup {
+            home: home.clone(),
+            loads: self.mcp.loads.clone(),
             mcp_configs: self.mcp.mcp_config.clone(),
             plugin_dirs: self.mcp.plugin_dir.clone(),
             ask_to_trust: terminal::can_ask(),
             timeouts: self.mcp.timeouts(),
             idle: Duration::from_secs(self.idle_timeout),
-            ..Setup::new(&self.agent.workspace()?, &config::home()?, exe)?
+            ..Setup::new(&self.agent.workspace()?, &home, exe)?
         })
     }
 }

@@ -174,7 +174,7 @@ fn spawn(launch: &Stdio) -> Result<(Process, ChildStdout, ChildStdin)> {
     let mut command = Command::new(&launch.command);
     command.args(&launch.args).envs(&launch.env).current_dir(&launch.cwd);
     command.stdin(Pipe::piped()).stdout(Pipe::piped()).stderr(Pipe::null());
-    let mut server = Process::spawn(command)?;
+    let mut server = Process::spawn(command, process::Role::Command)?;
     let (stdout, stdin) = server.stdout().zip(server.stdin()).context("the server has no pipes")?;
     Ok((server, stdout, stdin))
 }

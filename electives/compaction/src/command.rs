@@ -13,7 +13,6 @@ use crate::window::Room;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 #[group(skip)]
-#[non_exhaustive]
 pub struct Flags {
     /// How many tokens the model takes (default: learn it from the first refusal)
     #[arg(long, global = true, value_name = "TOKENS")]

@@ -6,7 +6,8 @@ use models::{Failure, FailureKind, Message, Model, Reply, Request};
 
 use crate::cuts::Cuts;
 use crate::steps::{self, tokens};
-use crate::window::{Room, Window};
+use crate::summary::{SUMMARISER, summarise};
+use crate::window::{Room, Window, is_too_long, too_long};
 
 /// Each refusal about halves a window that nobody has stated, so this is plenty.
 const MAX_REFUSALS: usize = 8;
@@ -132,7 +133,11 @@ impl Compacting {
         focus: &str,
         room: Room,
     ) -> Result<Vec<Message>> {
-        let summary = terminal::as_agent("summary", self.summarise(old, focus, room)).await;
+        let ask = |prompt| async move {
+            let messages = [Message::User(prompt)];
+            self.ask(Request { system: SUMMARISER, messages: &messages, tools: &[] }).await
+        };
+        let summary = terminal::as_agent("summary", summarise(ask, old, focus, room)).await;
         let summary =
             summary.context("cannot summarise the old work; the history is still whole")?;
         for call in carried.dropped {
@@ -147,12 +152,4 @@ pub(crate) fn report(done: &str, before: &[Message], after: &[Message]) {
         let (before, after) = (tokens(before), tokens(after));
         terminal::act("compact", format!("{done}: about {before} tokens are now {after}"));
     }
-}
-
-fn too_long(error: &anyhow::Error) -> Option<&Failure> {
-    error.downcast_ref::<Failure>().filter(|failure| failure.kind == FailureKind::TooLong)
-}
-
-pub(crate) fn is_too_long(error: &anyhow::Error) -> bool {
-    too_long(error).is_some()
 }

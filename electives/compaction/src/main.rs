@@ -62,7 +62,7 @@ fn main() -> ExitCode {
 
 async fn run(command: commands::Command, flags: &Flags) -> Result<()> {
     let workspace = Workspace::open(&flags.agent.workspace()?)?;
-    let policy = flags.gate.policy(&workspace).await?;
+    let policy = flags.gate.policy(&workspace, &config::home()?).await?;
     let gate = Gate::new(policy, native_tools(&workspace), AtTerminal);
     let commands::Command::Talk(talk) = command else {
         return command.run(&flags.agent, gate).await;

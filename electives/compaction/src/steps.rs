@@ -2,7 +2,9 @@
 
 use models::{Message, Output, Reply, ToolCall, ToolResult};
 
-use crate::summary::is_summary;
+/// A summary travels as a user's message, so it must say that it is not the user who speaks.
+pub(crate) const HEADING: &str = "[Earlier work was summarised to save room. What follows is your own \
+    summary, not the user's words. Carry on from where it ends.]\n";
 
 const CLEARED: &str = "[This result was cleared to save room.]";
 /// A result of at most this many tokens is not worth clearing or cutting.
@@ -70,7 +72,8 @@ pub(crate) struct Carried {
 /// Picks from `view[..cut]` the prompt that is being worked on, whatever it costs. Then, within a
 /// third of `room`: the kept tools' results, the first prompt, and the other prompts, newest first.
 pub(crate) fn carried(view: &[Message], cut: usize, kept: &[String], room: u64) -> Carried {
-    let is_prompt = |at: &usize| matches!(&view[*at], Message::User(text) if !is_summary(text));
+    let is_prompt =
+        |at: &usize| matches!(&view[*at], Message::User(text) if !text.starts_with(HEADING));
     let mut prompts: Vec<usize> = (0..view.len()).filter(is_prompt).collect();
     let task = prompts.pop().filter(|&at| at < cut);
     prompts.retain(|&at| at < cut);

@@ -115,3 +115,11 @@ impl Window {
         self.0.lock().expect("nothing panics with the lock")
     }
 }
+
+pub(crate) fn too_long(error: &anyhow::Error) -> Option<&Failure> {
+    error.downcast_ref::<Failure>().filter(|failure| failure.kind == FailureKind::TooLong)
+}
+
+pub(crate) fn is_too_long(error: &anyhow::Error) -> bool {
+    too_long(error).is_some()
+}

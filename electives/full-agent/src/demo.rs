@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{Args, Command, FromArgMatches};
 use compaction::{Compacting, SUMMARISER};
 use full_agent::{Flags, Parts, Resume, Saved};
 use models::{Script, Vendor};
@@ -13,8 +13,7 @@ use serde_json::json;
 use terminal::{Scratch, Story};
 use tool_search::Search;
 
-use crate::cli::{Cli, plugins::Listed};
-use crate::{Stack, session::converse, stack};
+use crate::{Stack, plugins::Listed, session::converse, stack};
 
 const MANIFEST: &str = r#"{
   "name": "kit",
@@ -30,7 +29,7 @@ const FILES: [(&str, &str); 7] = [
     ("shop/AGENTS.md", "Write dates as YYYY-MM-DD.\n"),
     ("shop/sale.txt", "The sale ends on 2027-03-01.\n"),
     ("shop/old/sale.txt", "The sale ends on 2026-03-01.\n"),
-    ("home/settings.json", "{}"),
+    ("home/settings.json", r#"{"permissions": {"defaultMode": "acceptEdits"}}"#),
     ("shop/kit/.claude-plugin/plugin.json", MANIFEST),
     ("shop/kit/hooks/hooks.json", HOOKS),
     (
@@ -46,9 +45,10 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     let scratch = Scratch::with_files(&FILES)?;
     let [shop, home, kit] = ["shop", "home", "shop/kit"].map(|name| scratch.path().join(name));
     let mut setup = Setup::new(&shop, &home, exe)?;
-    setup.plugin_dirs.push(kit);
     let line = ["full-agent", "--tool-search=on", "--pin", "--allow=mcp__days"];
-    let flags = &Cli::try_parse_from(line)?.flags;
+    let given = Flags::augment_args(Command::new("full-agent")).try_get_matches_from(line)?;
+    let flags = &Flags::from_arg_matches(&given)?.loading_plugins();
+    (setup.plugin_dirs, setup.loads) = (vec![kit], flags.chapters.mcp.loads.clone());
 
     let story = Story::begin(
         "full-agent: it all composes",
@@ -60,7 +60,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         "One job, many mechanisms",
         "Watch the left margin: `prompt`, `hook`, `gate` and `tokens` are four different wrappers.",
     );
-    let parts = Parts::load_apart(flags, setup.clone()).await?;
+    let parts = Parts::load(flags, setup.clone()).await?;
     for plugin in parts.places.contents() {
         story.show("the plugin", Listed::new(plugin, &setup).text());
     }
@@ -110,7 +110,7 @@ async fn carry_on(flags: &Flags, setup: &Setup, is_wrong: bool) -> Result<()> {
         script.call(DAYS, json!({"from": "2027-03-01", "to": "2027-03-15"})).say("{{last}}");
     let model = || terminal::scripted(Vendor::Anthropic, script.clone());
 
-    let parts = Parts::load_apart(flags, setup.clone()).await?;
+    let parts = Parts::load(flags, setup.clone()).await?;
     let mut resume = Resume::default();
     resume.last = true;
     let saved = Saved::open(&setup.home, setup.workspace.root(), &resume)?;

@@ -1,12 +1,13 @@
 //! The flags of every chapter and every elective.
 
+use config::Part;
+
 use crate::Resume;
 
 /// All that the command line can say about an agent.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 #[group(skip)]
-#[non_exhaustive]
 pub struct Flags {
     /// `--continue` and `--resume`.
     #[command(flatten)]
@@ -30,4 +31,14 @@ pub struct Flags {
     /// `--pin` and `--sandbox`.
     #[command(flatten)]
     pub trust: trust::Flags,
+}
+
+impl Flags {
+    /// Tells the chapters that a plugin is loaded whole, so that they do not say otherwise.
+    pub fn loading_plugins(mut self) -> Self {
+        let parts = [Part::Skills, Part::Commands, Part::Agents, Part::Hooks];
+        self.chapters.gate.obeyed = Part::settings_keys(&parts);
+        self.chapters.mcp.loads = parts.into();
+        self
+    }
 }

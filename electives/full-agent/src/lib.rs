@@ -7,7 +7,7 @@
 //! - `saved.rs`: a conversation that outlives the process, in s19b's journal.
 //! - `native/`: `list_files`, `search_files`, and a `read_file` that takes images.
 //!
-//! `session.rs`, `cli/`, `eval/`, the demo and the payoff belong to the binary.
+//! `session.rs`, `plugins.rs`, `cli/`, `eval/`, the demo and the payoff belong to the binary.
 
 mod flags;
 mod native;

@@ -10,6 +10,7 @@ mod cli;
 mod demo;
 mod eval;
 mod grid;
+mod plugins;
 mod session;
 
 use std::{process::ExitCode, sync::Arc};

@@ -1,25 +1,21 @@
 //! What the diagram is built from. Each mechanism adds a tool to the pool, a rule to the policy,
 //! or both. Nothing is started here.
 
-use std::path::Path;
 use std::sync::{Arc, OnceLock, Weak};
 
 use anyhow::{Context, Result};
 use hooks::Runner;
 use instructions::Sources;
 use models::Model;
-use plugin_files::{Part, Places};
-use s01_loop::Workspace;
+use plugin_files::Places;
 use s02_tools::Dispatch;
-use s07_permissions::{Mode, Policy};
+use s07_permissions::Policy;
 use s19a_capability_layers::{Host, Setup};
 use skills::Skills;
 use subagents::Subagents;
 use trust::Defences;
 
 use crate::{Flags, native};
-
-const LOADS: [Part; 4] = [Part::Skills, Part::Commands, Part::Agents, Part::Hooks];
 
 /// All that the user's files and flags come to.
 pub struct Parts {
@@ -43,34 +39,9 @@ pub struct Parts {
 
 impl Parts {
     /// From the user's folders, the project's and the flags.
-    pub async fn load(flags: &Flags, setup: Setup) -> Result<Self> {
+    pub async fn load(flags: &Flags, mut setup: Setup) -> Result<Self> {
         let places = Self::places(&setup)?;
-        let policy = flags.chapters.gate.policy(&setup.workspace).await?;
-        Self::gather(flags, setup, places, policy, Sources::new).await
-    }
-
-    /// For the demo and `eval`: from the folders in `setup` and the flags alone. Edits run unasked.
-    pub async fn load_apart(flags: &Flags, setup: Setup) -> Result<Self> {
-        config::also_load_plugin_parts(vec!["skills", "commands", "agents", "hooks"]);
-        let places =
-            Places::within(setup.workspace.root(), &setup.home, &setup.plugin_dirs, &LOADS);
-        let policy =
-            flags.chapters.gate.add_to(Policy::new(&setup.workspace, Mode::AcceptEdits))?;
-        Self::gather(flags, setup, places.map_err(terminal::usage)?, policy, Sources::within).await
-    }
-
-    /// Where skills, agents and hooks are looked for.
-    pub fn places(setup: &Setup) -> Result<Places> {
-        Places::find(setup.workspace.root(), &setup.plugin_dirs, &LOADS).map_err(terminal::usage)
-    }
-
-    async fn gather(
-        flags: &Flags,
-        mut setup: Setup,
-        places: Places,
-        policy: Policy,
-        sources: fn(&Workspace, &Path, Policy) -> Sources,
-    ) -> Result<Self> {
+        let policy = flags.chapters.gate.policy(&setup.workspace, &setup.home).await?;
         // First, so that nothing can be made or started outside the sandbox.
         let defences = flags.trust.raise(&mut setup)?;
         let (workspace, home) = (setup.workspace.clone(), setup.home.clone());
@@ -89,11 +60,17 @@ impl Parts {
         let policy = defences.guard(&mut host, policy).await?;
 
         let host = Arc::new(host);
-        let sources = sources(&workspace, &home, policy.clone()).system(&flags.instructions.system);
+        let sources =
+            Sources::new(&workspace, &home, policy.clone()).system(&flags.instructions.system);
         let servers = host.clone();
         let sources = sources.servers(move || servers.clients());
         let _defences = defences;
         Ok(Self { host, policy, hooks, skills, sources, places, subagents, model, _defences })
+    }
+
+    /// Where skills, agents and hooks are looked for.
+    pub fn places(Setup { workspace, home, plugin_dirs, loads, .. }: &Setup) -> Result<Places> {
+        Places::find(workspace.root(), home, plugin_dirs, loads).map_err(terminal::usage)
     }
 
     /// Gives subagents this model and these tools, with every wrapper. Keep both alive.

@@ -14,7 +14,7 @@ pub(crate) struct Listed {
     servers: Vec<String>,
 }
 
-pub(super) fn run(json: bool, setup: &Setup) -> Result<()> {
+pub(crate) fn run(json: bool, setup: &Setup) -> Result<()> {
     let contents = Parts::places(setup)?.contents();
     let all: Vec<_> = contents.into_iter().map(|it| Listed::new(it, setup)).collect();
     if json {

@@ -21,7 +21,6 @@ const LISTED: usize = 10;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 #[group(skip)]
-#[non_exhaustive]
 pub struct Resume {
     /// Carry on this workspace's last conversation
     #[arg(long = "continue", global = true, conflicts_with = "id")]

@@ -1,9 +1,10 @@
 //! What a hook's exit status means, and what the answers of several hooks come to.
 
-use crate::protocol::{Answer, Exit};
 use anyhow::{Result, bail};
 use plugin_files::hooks::Event;
 use s07_permissions::Verdict;
+
+use crate::protocol::{Answer, Exit};
 
 /// 2 blocks. Any other failure, **even 1**, means that the hook itself is broken: that is an `Err`.
 pub(crate) fn understand(event: Event, exit: &Exit) -> Result<Answer> {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::protocol::{Answer, Call, Moment};
 use anyhow::{Context, Result};
 use async_trait::async_trait;
 use models::{Content, Output, Status, ToolCall, ToolSpec};
@@ -10,6 +9,7 @@ use s02_tools::{Dispatch, Effect, before_the_call};
 use s07_permissions::Gate;
 
 use crate::Runner;
+use crate::protocol::{Answer, Call, Moment};
 
 /// A gate, with hooks before and after each call.
 pub struct Hooks<D> {

@@ -12,8 +12,8 @@
 //! - `answer.rs`: what an exit status means, and what several answers come to.
 //! - `load.rs`: whose hooks may run.
 //!
-//! The files are read by `plugin_files::hooks`. The JSON, and the care that a child process needs, are
-//! in the `hooking` crate.
+//! The files are read by `plugin_files::hooks`. The JSON, and the care that a child process needs,
+//! are in `protocol/`, which you can skip.
 
 mod answer;
 mod call;

@@ -4,7 +4,6 @@
 use std::env::current_exe;
 use std::path::PathBuf;
 
-use crate::protocol::{Transcript, Wanted};
 use anyhow::Result;
 use config::Consent;
 use plugin_files::hooks::{self, HookFile};
@@ -13,6 +12,7 @@ use s01_loop::Workspace;
 use s07_permissions::Policy;
 
 use crate::Runner;
+use crate::protocol::{Transcript, Wanted};
 
 /// What consent is kept under, beside the same file's servers and permissions.
 const SUBJECT: &str = "(hooks)";

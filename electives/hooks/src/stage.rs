@@ -48,7 +48,7 @@ impl Stage {
         let (project, home) = (self.workspace.root(), self.scratch.path().join("home"));
         let file = project.join("settings.json");
         fs::write(&file, settings)?;
-        let places = Places::within(project, &home, &[], &[Part::Hooks])?;
+        let places = Places::find(project, &config::Home::apart(&home), &[], &[Part::Hooks])?;
         let runner = Arc::new(hooks::Flags::default().load(&places, &[file]).await?);
         let gate = Gate::new(runner.protect(policy), self.router.clone(), Nobody);
         Ok((Batch::new(Hooks::new(runner.clone(), gate)), runner))

@@ -1,25 +1,11 @@
 //! Hooks round a turn. The loop has not begun or has ended, so no call is waiting for its result.
 
-use crate::protocol::{Answer, Moment};
 use anyhow::{Result, bail};
 use async_trait::async_trait;
 use session::{Extra, Now, Start};
-use tokio_util::sync::CancellationToken;
 
-use crate::Runner;
-
-/// What must be remembered from one moment of a conversation to the next.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// What `SessionStart` added. It goes with each prompt until one has had a reply.
-    opening: Option<String>,
-    /// How long the history was then.
-    opened_at: usize,
-    /// How often `Stop` hooks have kept this turn going.
-    stop_blocks: usize,
-    /// Ends this turn.
-    pub(crate) stop: CancellationToken,
-}
+use crate::protocol::{Answer, Moment};
+use crate::runner::{Progress, Runner};
 
 #[async_trait(?Send)]
 impl Extra for Runner {

@@ -4,14 +4,11 @@
 use std::fmt;
 
 use anyhow::{Result, bail};
-use async_trait::async_trait;
 use models::{Message, Request, estimate_tokens};
 use s01_loop::Agent;
 use serde::Serialize;
-use session::{Command, Extra, Now};
 use terminal::{Event, Turn};
 
-use crate::Metered;
 use crate::sources::Section;
 
 const BAR: u64 = 30;
@@ -24,7 +21,6 @@ tokio::task_local! {
 
 /// What a request is made of.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Context {
     /// Always true: only a vendor can count tokens.
     pub estimated: bool,
@@ -36,7 +32,6 @@ pub struct Context {
 
 /// One part of a request.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Part {
     /// `tools`, a section of the system prompt, `prompts`, `replies` or `results`.
     pub name: String,
@@ -45,7 +40,7 @@ pub struct Part {
 }
 
 impl Context {
-    /// The next request that `agent` would make. Its model must have a [`Metered`] in it.
+    /// The next request that `agent` would make. Its model must have a `Metered` in it.
     pub async fn of(agent: &Agent, history: &[Message]) -> Result<Self> {
         let (turn, mut history) = (Turn::begin(), history.to_vec());
         match ONLY_LOOKING.scope((), agent.run(&mut history, turn.stop())).await {
@@ -109,7 +104,7 @@ impl fmt::Display for Context {
 pub struct ContextCommand {
     /// Print JSON
     #[arg(long)]
-    json: bool,
+    pub(crate) json: bool,
 }
 
 impl ContextCommand {
@@ -118,7 +113,7 @@ impl ContextCommand {
         self.show(agent, &[]).await
     }
 
-    async fn show(&self, agent: &Agent, history: &[Message]) -> Result<()> {
+    pub(crate) async fn show(&self, agent: &Agent, history: &[Message]) -> Result<()> {
         let context = Context::of(agent, history).await?;
         if self.json {
             terminal::print_json(&context)
@@ -126,24 +121,5 @@ impl ContextCommand {
             terminal::print(context)
         }
         Ok(())
-    }
-}
-
-#[async_trait(?Send)]
-impl Extra for Metered {
-    fn commands(&self) -> Vec<String> {
-        vec!["/context".into()]
-    }
-
-    async fn command(&self, name: &str, rest: &str, now: Now<'_>) -> Result<Command> {
-        if name != "context" {
-            return Ok(Command::Unknown);
-        }
-        let json = match rest {
-            "" => false,
-            "--json" => true,
-            _ => bail!("write it as /context, or as /context --json"),
-        };
-        ContextCommand { json }.show(now.agent, now.history).await.map(|()| Command::Done)
     }
 }

@@ -11,7 +11,6 @@ use crate::sources::{Section, Sources};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 #[group(skip)]
-#[non_exhaustive]
 pub struct Flags {
     /// Add this to the system prompt. Repeatable
     #[arg(long, global = true, value_name = "TEXT", allow_hyphen_values = true)]

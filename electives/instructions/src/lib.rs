@@ -11,8 +11,7 @@
 //! - `permit.rs`: a file of instructions is a file that is read, so the rules hold for it.
 //! - `metered.rs`: the wrapper that shows what each reply cost.
 //! - `context.rs`: `context` and `/context`.
-//!
-//! Finding the files and following their imports is the job of the `instruction-files` crate.
+//! - `files/`: finding the files, and following their imports. Skip it on a first reading.
 
 mod context;
 pub mod files;

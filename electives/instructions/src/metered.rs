@@ -2,12 +2,13 @@
 
 use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use async_trait::async_trait;
 use models::{Message, Model, Reply, Request, Usage};
+use session::{Command, Extra, Now};
 use terminal::Event;
 
-use crate::context;
+use crate::context::{self, ContextCommand};
 
 /// A model that shows each reply's tokens. It is also what `/context` looks through.
 pub struct Metered {
@@ -57,5 +58,24 @@ impl Model for Metered {
         };
         terminal::report(Event::Cost(&cost));
         Ok(reply)
+    }
+}
+
+#[async_trait(?Send)]
+impl Extra for Metered {
+    fn commands(&self) -> Vec<String> {
+        vec!["/context".into()]
+    }
+
+    async fn command(&self, name: &str, rest: &str, now: Now<'_>) -> Result<Command> {
+        if name != "context" {
+            return Ok(Command::Unknown);
+        }
+        let json = match rest {
+            "" => false,
+            "--json" => true,
+            _ => bail!("write it as /context, or as /context --json"),
+        };
+        ContextCommand { json }.show(now.agent, now.history).await.map(|()| Command::Done)
     }
 }

@@ -6,13 +6,14 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use crate::files::{Guard, Wanted};
 use anyhow::{Context, Result, bail, ensure};
 use async_trait::async_trait;
 use config::Consent;
 use s02_tools::Effect;
 use s07_permissions::{Decision, Mode, Policy, Verdict};
 use serde_json::Value;
+
+use crate::files::{Guard, Wanted};
 
 pub(crate) struct Permit {
     pub(crate) policy: Policy,

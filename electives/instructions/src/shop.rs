@@ -50,7 +50,8 @@ impl Shop {
 
     pub(crate) fn sources(&self) -> Sources {
         let client: Arc<dyn Client> = self.client.clone();
-        let sources = Sources::within(&self.workspace, &self.home(), self.policy.clone());
+        let sources =
+            Sources::new(&self.workspace, &config::Home::apart(&self.home()), self.policy.clone());
         sources.servers(move || vec![client.clone()])
     }
 

@@ -4,13 +4,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files::{File, Places};
 use clap::ValueEnum;
+use config::{Home, Reach};
 use models::Message;
 use s01_loop::Workspace;
 use s07_permissions::Policy;
 use s19_mcp::Client;
 
+use crate::files::{self, File, Places};
 use crate::permit::Permit;
 
 /// For one server's instructions, and for those of all servers.
@@ -40,21 +41,16 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// The user's files and the project's. `home` is where the user's settings are.
-    pub fn new(workspace: &Workspace, home: &Path, policy: Policy) -> Self {
+    /// The user's files and the project's.
+    pub fn new(workspace: &Workspace, home: &Home, policy: Policy) -> Self {
         Self {
             places: Places::find(workspace.root(), home),
             permit: Arc::new(Permit::new(policy, workspace.root(), home)),
             system: Vec::new(),
             clients: Arc::new(Vec::new),
-            os: std::env::consts::OS,
+            // A demo says the same on every machine.
+            os: if home.reach == Reach::Apart { "<system>" } else { std::env::consts::OS },
         }
-    }
-
-    /// For a demo or a test: the same on every machine, so it looks in no other folder.
-    pub fn within(workspace: &Workspace, home: &Path, policy: Policy) -> Self {
-        let places = Places::within(workspace.root(), home);
-        Self { places, os: "<system>", ..Self::new(workspace, home, policy) }
     }
 
     /// Adds what `--system` says.
@@ -76,7 +72,7 @@ impl Sources {
         let mut sections: Vec<_> = given.map(|text| Section::new("--system", text)).collect();
 
         let visited = visited(self.places.workspace(), history);
-        let files = crate::files::read(&self.places, &visited, &*self.permit).await;
+        let files = files::read(&self.places, &visited, &*self.permit).await;
         sections.extend(files.iter().map(|file| self.of_file(file)));
         sections.extend(self.of_servers());
         sections.push(self.surroundings());

@@ -11,7 +11,6 @@ const ONLY_DESCRIBE: [&str; 6] = ["color", "license", "metadata", "version", "au
 
 /// One kind of subagent.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Definition {
     /// One word. A plugin's is `plugin:name`.
     pub name: String,

@@ -8,7 +8,6 @@ use crate::{Part, Place, Places, Plugin, agent, skill};
 
 /// One plugin, but for its servers.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Contents {
     /// From the manifest, or else the folder's name.
     pub name: String,

@@ -14,7 +14,6 @@ const MAX_TOTAL_BYTES: usize = 64 * 1024 * 1024;
 
 /// What was read, and what the user must hear about it.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Found<T> {
     /// Those of the strongest place first. No two have the same name.
     pub items: Vec<T>,

@@ -30,10 +30,11 @@ mod tool_list;
 pub mod tool_names;
 
 pub use agent::Definition;
+pub use config::Part;
 pub use contents::Contents;
 pub use found::Found;
 pub use menu::{choose, menu};
-pub use places::{Owner, Part, Place, Places, Plugin};
+pub use places::{Owner, Place, Places, Plugin};
 pub use skill::Skill;
 pub use template::Piece;
 pub use tool_list::ToolList;

@@ -3,37 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use config::{Document, Variables};
+use config::{Document, Home, Part, Variables};
 use serde::Deserialize;
 
 /// This agent's own folder, the one that hosts share, and Claude Code's.
 const DOT_FOLDERS: [&str; 3] = [".agent", ".agents", ".claude"];
-
-/// Something that a plugin may hold besides servers, and that a program can load.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Part {
-    /// `skills/NAME/SKILL.md`
-    Skills,
-    /// `commands/NAME.md`
-    Commands,
-    /// `agents/NAME.md`
-    Agents,
-    /// `hooks/hooks.json`
-    Hooks,
-}
-
-impl Part {
-    /// Its folder, and its key in a manifest.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Skills => "skills",
-            Self::Commands => "commands",
-            Self::Agents => "agents",
-            Self::Hooks => "hooks",
-        }
-    }
-}
 
 /// Who put a place's files there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +20,6 @@ pub enum Owner {
 
 /// One folder that may have `skills/`, `commands/`, `agents/` and hooks in it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Place {
     /// The folder, as an absolute path. It need not exist, unless it is a plugin.
     pub root: PathBuf,
@@ -58,7 +31,6 @@ pub struct Place {
 
 /// What a plugin says of itself.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Plugin {
     /// From the manifest, or else the folder's name.
     pub name: String,
@@ -80,38 +52,21 @@ pub struct Places {
 }
 
 impl Places {
-    /// The places of a program that `loads` these parts. Call it before any server is looked for,
-    /// so that the line which names what is left out of a plugin does not name these.
-    ///
-    /// `~/.agents` and `~/.claude` count only if `AGENT_HOME` is not set.
-    pub fn find(project: &Path, plugin_dirs: &[PathBuf], loads: &[Part]) -> Result<Self> {
-        config::also_load_plugin_parts(loads.iter().map(|part| part.name()).collect());
-        let mut places = Self::within(project, &config::home()?, plugin_dirs, loads)?;
-        let is_moved = std::env::var_os("AGENT_HOME").is_some_and(|home| !home.is_empty());
-        if let Some(home) = std::env::home_dir().filter(|home| home.is_absolute() && !is_moved) {
-            let home = disk::real_path(&home)?;
-            for root in DOT_FOLDERS[1..].iter().map(|name| home.join(name)) {
-                // Run in the home folder, these are the project's folders too.
-                places.places.retain(|place| place.root != root);
-                let at = places.places.partition_point(|place| place.plugin.is_none());
-                places.places.insert(at, Place { root, owner: Owner::User, plugin: None });
-            }
-        }
-        Ok(places)
-    }
-
-    /// The same with `home` as the user's one folder, for a demo or a test.
-    pub fn within(
+    /// The places of a program that `loads` these parts.
+    pub fn find(
         project: &Path,
-        home: &Path,
+        home: &Home,
         plugin_dirs: &[PathBuf],
         loads: &[Part],
     ) -> Result<Self> {
-        let (project, home) = (disk::real_path(project)?, disk::real_path(home)?);
+        let mut users = vec![disk::real_path(home)?];
+        users.extend(home.other_hosts(&DOT_FOLDERS[1..]));
+        let (project, home) = (disk::real_path(project)?, users[0].clone());
         let plain = |root, owner| Place { root, owner, plugin: None };
         let mut places = DOT_FOLDERS.map(|name| plain(project.join(name), Owner::Project)).to_vec();
-        places.retain(|place| place.root != home);
-        places.push(plain(home.clone(), Owner::User));
+        // Run in the home folder, the user's folders are the project's too.
+        places.retain(|place| !users.contains(&place.root));
+        places.extend(users.into_iter().map(|root| plain(root, Owner::User)));
 
         let named = plugin_dirs.iter().map(|folder| (folder, Owner::User));
         let own = project.join(".claude-plugin/plugin.json").exists();

@@ -16,7 +16,6 @@ const CHAT_COMMANDS: [&str; 4] = ["help", "clear", "exit", "quit"];
 
 /// Instructions for one kind of task.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Skill {
     /// One word. A plugin's is `plugin:name`.
     pub name: String,

@@ -77,7 +77,8 @@ pub(crate) async fn run() -> Result<()> {
 /// The skills of a scratch project, and its tools behind a gate with no rules.
 pub(crate) fn host(scratch: &Scratch) -> Result<(Skills, Arc<Gate<Pool>>)> {
     let workspace = Workspace::open(scratch.path())?;
-    let places = Places::within(scratch.path(), &scratch.path().join("home"), &[], &[])?;
+    let places =
+        Places::find(scratch.path(), &config::Home::apart(&scratch.path().join("home")), &[], &[])?;
     let skills = Skills::load(&places)?;
     let policy = skills.allow_reading(Policy::new(&workspace, Mode::Default))?;
     let gate = Gate::new(policy, skills.add_to(native_tools(&workspace))?, Nobody);

@@ -73,7 +73,8 @@ pub(crate) async fn host(
     model: impl Fn(&str) -> Result<Box<dyn Model>> + Send + Sync + 'static,
 ) -> Result<Arc<Gate<Pool>>> {
     let workspace = Workspace::open(scratch.path())?;
-    let places = Places::within(scratch.path(), &scratch.path().join("home"), &[], &[])?;
+    let places =
+        Places::find(scratch.path(), &config::Home::apart(&scratch.path().join("home")), &[], &[])?;
     let subagents = Subagents::load(&places, &Flags::default(), 50, model)?;
     let policy = subagents.allow_starting(Policy::new(&workspace, Mode::Default))?;
     let pool = subagents.add_to(native_tools(&workspace))?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use async_trait::async_trait;
-use models::{Message, Output};
+use models::{Message, Model, Output};
 use plugin_files::Definition;
 use s01_loop::{Agent, Conversation, Shown};
 use s02_tools::{Batch, Effect, Tool};
@@ -13,9 +13,21 @@ use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 
 use crate::briefed::Briefed;
-use crate::setup::{GENERAL, Shared};
+use crate::family::Family;
+
+pub(crate) const GENERAL: &str = "general-purpose";
 
 pub(crate) struct RunAgent(pub(crate) Arc<Shared>);
+
+type NewModel = dyn Fn(&str) -> Result<Box<dyn Model>> + Send + Sync;
+
+pub(crate) struct Shared {
+    pub(crate) definitions: Vec<Definition>,
+    pub(crate) description: String,
+    pub(crate) model: Box<NewModel>,
+    pub(crate) max_turns: usize,
+    pub(crate) family: Family,
+}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

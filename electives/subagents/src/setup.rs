@@ -10,9 +10,9 @@ use s01_loop::Workspace;
 use s02_tools::{Dispatch, Pool};
 use s07_permissions::Policy;
 
-use crate::{family::Family, run_agent::RunAgent};
+use crate::family::Family;
+use crate::run_agent::{GENERAL, RunAgent, Shared};
 
-pub(crate) const GENERAL: &str = "general-purpose";
 const WHEN: &str = "Give a task to another agent, and get back only its answer. Use it for work \
     that reads much and reports little. Agents that only read can run side by side.";
 
@@ -35,16 +35,6 @@ impl Default for Flags {
 
 /// The agents that a model can start.
 pub struct Subagents(Arc<Shared>);
-
-type NewModel = dyn Fn(&str) -> Result<Box<dyn Model>> + Send + Sync;
-
-pub(crate) struct Shared {
-    pub(crate) definitions: Vec<Definition>,
-    pub(crate) description: String,
-    pub(crate) model: Box<NewModel>,
-    pub(crate) max_turns: usize,
-    pub(crate) family: Family,
-}
 
 impl Subagents {
     /// Reads the definitions, and warns of what is left out or not supported.

@@ -1,6 +1,6 @@
 //! The demo: what the binary does when it is given no command.
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use models::{Script, Vendor};
@@ -14,7 +14,8 @@ use tool_search::{AtFirst, Search, When};
 
 use crate::office;
 
-pub(crate) async fn run(exe: &Path) -> Result<()> {
+pub(crate) async fn run() -> Result<()> {
+    let exe = &std::env::current_exe()?;
     let story = Story::begin(
         "Tool search",
         "A thousand tools, and a model that is sent five. The model is scripted. The tools are \

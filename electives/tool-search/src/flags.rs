@@ -9,7 +9,6 @@ const FEW_BYTES: usize = 10_000;
 /// The flag that this elective adds.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[group(skip)]
-#[non_exhaustive]
 pub struct Flags {
     /// When the model must search for servers' tools, and is not sent them all
     #[arg(long = "tool-search", id = "tool_search", global = true, value_name = "WHEN")]
@@ -19,7 +18,6 @@ pub struct Flags {
 
 /// When servers' tools are left out of a request until they are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
 pub enum When {
     /// If they are more than 30, or more than 10 kB
     #[default]

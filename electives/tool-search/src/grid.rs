@@ -1,6 +1,5 @@
 //! The payoff: one task, among 10, 100 and 1,000 tools. Every figure is that of a request's body.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
@@ -33,7 +32,8 @@ struct Sent {
     tools: Value,
 }
 
-pub(crate) async fn run(exe: &Path) -> Result<()> {
+pub(crate) async fn run() -> Result<()> {
+    let exe = &std::env::current_exe()?;
     let story = Story::begin(
         "Tool search payoff: what a request costs",
         "The task is to call the last tool of all. The models are scripted, and may only call a \

@@ -4,94 +4,49 @@ mod demo;
 mod grid;
 mod office;
 
-use std::{env::current_exe, process::ExitCode, sync::Arc};
+use std::{process::ExitCode, sync::Arc};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
-use s01_loop::{Workspace, commands::agent};
-use s02_tools::{Batch, native_tools};
+use clap::Parser;
+use s01_loop::commands::agent;
+use s02_tools::{Batch, commands::Command as ToolCommand, native_tools};
 use s07_permissions::{AtTerminal, Gate};
+use s19_mcp::cli::{Command, Flags, Startup};
 use s19_mcp::{Registry, Router, commands};
 use tool_search::{AtFirst, Search};
+
+const PAYOFF: &str = "Measure requests with 10, 100 and 1,000 tools";
 
 /// Tool search: an agent that looks its tools up. With no command, it runs the demo.
 #[derive(Parser)]
 #[command(version)]
+#[command(mut_subcommand("payoff", |it| it.about(PAYOFF)))]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Command<office::Servers>>,
     #[command(flatten)]
     flags: Flags,
-}
-
-#[derive(clap::Args)]
-#[group(skip)]
-struct Flags {
     #[command(flatten)]
-    agent: terminal::Flags,
-    #[command(flatten)]
-    gate: s07_permissions::Flags,
-    #[command(flatten)]
-    mcp: s19_mcp::Flags,
-    #[command(flatten)]
-    search: tool_search::Flags,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    #[command(flatten)]
-    Use(s02_tools::commands::Command),
-    /// Measure requests with 10, 100 and 1,000 tools
-    Payoff,
-    /// Run a bundled MCP server on stdin and stdout
-    #[command(subcommand)]
-    Serve(Serve),
-}
-
-#[derive(Subcommand)]
-enum Serve {
-    /// One department of a made-up company, with a hundred tools
-    Office(office::Office),
-    #[command(flatten)]
-    Bundled(servers::Bundled),
+    own: tool_search::Flags,
 }
 
 fn main() -> ExitCode {
-    let Cli { command, flags } = Cli::parse();
-    terminal::run(&flags.agent, async {
-        if matches!(command, None | Some(Command::Payoff)) {
-            flags.gate.refuse("the demo and the payoff have rules of their own")?;
-        }
-        match command {
-            None => demo::run(&current_exe()?).await,
-            Some(Command::Payoff) => grid::run(&current_exe()?).await,
-            Some(Command::Serve(Serve::Office(office))) => {
-                flags.gate.refuse("this server has no gate, so give them to its host")?;
-                office.serve().await
-            }
-            Some(Command::Serve(Serve::Bundled(server))) => {
-                server.serve(&flags.gate, &flags.agent.workspace()?).await
-            }
-            Some(Command::Use(command)) => {
-                command.check(&flags.agent)?;
-                host(command, &flags).await
-            }
-        }
-    })
+    let Cli { command, flags, own } = Cli::parse();
+    let host = async |command| host(command, &flags, &own).await;
+    let work = command.unwrap_or_default().run(&flags, demo::run(), grid::run(), host);
+    terminal::run(&flags.agent, work)
 }
 
-async fn host(command: s02_tools::commands::Command, flags: &Flags) -> Result<()> {
-    let workspace = Workspace::open(&flags.agent.workspace()?)?;
-    let policy = flags.gate.policy(&workspace).await?;
-    let (entries, policy) = flags.mcp.servers_under(&workspace, policy).await?;
+async fn host(command: ToolCommand, flags: &Flags, own: &tool_search::Flags) -> Result<()> {
+    let Startup { workspace, policy, entries, .. } = flags.startup().await?;
 
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
     let router = Arc::new(Router::new(native_tools(&workspace), registry.clients()).await);
-    let search = Search::new(router.clone(), policy.clone(), flags.search.when);
+    let search = Search::new(router.clone(), policy.clone(), own.when);
     let gate = Gate::new(policy, search.clone(), AtTerminal);
 
     let outcome = match command {
-        s02_tools::commands::Command::Talk(talk) => {
+        ToolCommand::Talk(talk) => {
             let model = search.shortlist(flags.agent.model()?);
             router.set_max_tools(model.max_tools()).await;
             talk.run(&agent(&flags.agent, model, Batch::new(gate))).await

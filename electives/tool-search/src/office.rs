@@ -9,6 +9,7 @@ use clap::builder::PossibleValuesParser;
 use config::ServerEntry;
 use models::Output;
 use s02_tools::{Effect, Pool, Tool};
+use s19_mcp::cli::{Flags, Serve};
 use s19_mcp::{Plugin, variables};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -43,6 +44,27 @@ const ACTIONS: [(&str, &str); 10] = [
     ("cancel", "Cancel one {}, and keep its record."),
 ];
 
+/// What `serve` can run.
+#[derive(clap::Subcommand)]
+pub(crate) enum Servers {
+    /// One department of a made-up company, with a hundred tools
+    Office(Office),
+    #[command(flatten)]
+    Bundled(servers::Bundled),
+}
+
+impl Serve for Servers {
+    async fn run(self, flags: &Flags) -> Result<()> {
+        match self {
+            Self::Bundled(server) => server.run(flags).await,
+            Self::Office(office) => {
+                flags.gate.refuse("this server has no gate, so give them to its host")?;
+                office.serve().await
+            }
+        }
+    }
+}
+
 /// Which department to serve.
 #[derive(clap::Args)]
 pub(crate) struct Office {
@@ -56,7 +78,7 @@ pub(crate) struct Office {
 }
 
 impl Office {
-    pub(crate) async fn serve(self) -> Result<()> {
+    async fn serve(self) -> Result<()> {
         let found = DEPARTMENTS.iter().find(|(name, _)| *name == self.department);
         let things = found.context("there is no such department")?.1.split(' ');
         let chores = things.flat_map(|thing| {

@@ -10,9 +10,8 @@ use s07_permissions::Policy;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{When, blurb, denied::Denied, rank, shortlist::Shortlist};
-
-pub(crate) const FIND_TOOLS: &str = "find_tools";
+use crate::shortlist::{FIND_TOOLS, Shortlist, is_remote};
+use crate::{When, blurb, denied::Denied, rank};
 
 /// How many tools one search gives.
 const MATCHES: usize = 5;
@@ -112,11 +111,6 @@ impl Search {
         let or_search = if self.when == When::Off { "" } else { ", or search with find_tools" };
         anyhow!("{miss}; use one that is declared{or_search}")
     }
-}
-
-/// Whether a server owns the tool. Which server, only its effect can say.
-pub(crate) fn is_remote(tool: &ToolSpec) -> bool {
-    tool.name.starts_with("mcp__")
 }
 
 fn query(call: &ToolCall) -> Result<String> {

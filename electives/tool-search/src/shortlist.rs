@@ -11,7 +11,8 @@ use models::{Message, Model, Output, Reply, Request, ToolCall, ToolSpec};
 use s02_tools::{Dispatch, Effect};
 
 use crate::blurb;
-use crate::search::{FIND_TOOLS, is_remote};
+
+pub(crate) const FIND_TOOLS: &str = "find_tools";
 
 /// The most found tools in one request. Or a long conversation would end with them all again.
 const MAX_FOUND: usize = 40;
@@ -59,6 +60,11 @@ fn declared(tools: &[ToolSpec], history: &[Message], max_tools: usize) -> Vec<To
         }
     }
     tools.iter().filter(|tool| !is_remote(tool) || found.contains(&tool.name)).cloned().collect()
+}
+
+/// Whether a server owns the tool. Which server, only its effect can say.
+pub(crate) fn is_remote(tool: &ToolSpec) -> bool {
+    tool.name.starts_with("mcp__")
 }
 
 /// The name of each tool that was called, or that a search gave, oldest first.

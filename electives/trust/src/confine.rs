@@ -4,9 +4,11 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io, process::Command};
 
-use crate::sandbox::{self, Tripwire, Walls};
 use anyhow::{Context, Result, bail};
+use process::Role;
 use tempfile::TempDir;
+
+use crate::sandbox::{self, Tripwire, Walls};
 
 /// What `--allow-network` calls every program that is not a server.
 pub(crate) const COMMANDS: &str = "bash";
@@ -46,24 +48,28 @@ impl Sandbox {
         let run_later = RUN_LATER.split(' ').map(|name| self.workspace.join(name));
         let tripwire = Tripwire::set(run_later.chain(configs.iter().cloned()).collect());
 
-        process::before_each_start(move |server, command| {
-            self.confine(server, command.as_std_mut(), &temp).map_err(io::Error::other)
+        process::before_each_start(move |role, command| {
+            self.confine(role, command.as_std_mut(), &temp).map_err(io::Error::other)
         })?;
         Ok(Enforced { _temp: folder, tripwire })
     }
 
-    fn confine(&self, server: Option<&str>, command: &mut Command, temp: &Path) -> Result<()> {
+    fn confine(&self, role: Role, command: &mut Command, temp: &Path) -> Result<()> {
         // A disk is a file too, with every secret on it.
         let hidden = [&self.secrets[..], &["/dev".into()]].concat();
-        let name = server.unwrap_or(COMMANDS);
+        let name = match role {
+            Role::Server(COMMANDS) => None, // A server cannot borrow the commands' network by its name.
+            Role::Server(name) => Some(name),
+            Role::Command => Some(COMMANDS),
+        };
         let walls = Walls {
             // From home as well, since on a shared machine `/home` may not be listed.
             read: [all_but(Path::new("/"), &hidden), all_but(&self.home, &hidden)].concat(),
             write: vec![self.workspace.clone(), temp.into()],
-            network: server != Some(COMMANDS) && self.online.iter().any(|online| online == name),
+            network: self.online.iter().any(|online| Some(online.as_str()) == name),
         };
         command.env("HOME", &self.home).envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp)));
-        walls.confine(command)
+        sandbox::confine(&walls, command)
     }
 }
 

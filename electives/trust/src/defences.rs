@@ -1,6 +1,6 @@
 //! The flags, and putting both defences round s19a's host.
 
-use std::{env, path::Path, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use config::Launch;
@@ -9,13 +9,12 @@ use s07_permissions::Policy;
 use s19a_capability_layers::{Host, Setup};
 
 use crate::confine::{COMMANDS, Enforced, Sandbox};
-use crate::{pinned::Pinned, pins::Pins};
+use crate::{pinned::Pinned, pins::Pins, sandbox};
 
 /// Which defences to use.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(id = "defences")]
 #[command(next_help_heading = "Defences")]
-#[non_exhaustive]
 pub struct Flags {
     /// Hold back a server's tools that are new or changed since its first use, until `mcp trust`
     #[arg(long, global = true)]
@@ -39,16 +38,10 @@ impl Flags {
     /// Call this before `setup` is used, or anything is started. The sandbox then holds until the
     /// process ends.
     pub fn raise(&self, setup: &mut Setup) -> Result<Defences> {
-        self.raise_in(setup, env::home_dir().as_deref())
-    }
-
-    /// The same, for a user whose home folder is `home`.
-    pub fn raise_in(&self, setup: &mut Setup, home: Option<&Path>) -> Result<Defences> {
         let online = self.allow_network.clone();
         let sandbox = || {
-            let home = home.filter(|home| home.is_absolute());
-            let home = disk::real_path(home.context("there is no home folder; set HOME")?)?;
-            let secrets = crate::sandbox::credentials(&home, &setup.home);
+            let home = setup.home.tilde.clone().context("there is no home folder; set HOME")?;
+            let secrets = sandbox::credentials(&home, &setup.home);
             let (workspace, online) = (setup.workspace.root().into(), online.clone());
             Sandbox { workspace, home, secrets, online }.enforce(&setup.mcp_configs)
         };

@@ -13,7 +13,7 @@
 //! - `defences.rs`: the flags, and putting both round s19a's host.
 //! - `mcp_trust.rs`: `mcp trust NAME`.
 //!
-//! The hard edges are `pins.rs` and `difference.rs`. The system calls are in `electives/trust/src/sandbox`.
+//! The hard edges are `pins.rs` and `difference.rs`. The system calls are in `sandbox/`.
 //! The lab, with its hostile server and its gullible model, belongs to the binary.
 
 mod confine;

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::checkup::{Checkup, Report};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use config::{Launch, ServerEntry};
 use models::{Output, ToolCall};
@@ -11,6 +10,8 @@ use s02_tools::{Batch, Dispatch, Pool, commands::exit_with};
 use s19_mcp::{Client, Router, Timeouts, offered, prefixed};
 use serde_json::Value;
 use terminal::{Event, Turn};
+
+use crate::checkup::{Checkup, Report};
 
 /// Which server to check, and which call to try.
 #[derive(clap::Args)]

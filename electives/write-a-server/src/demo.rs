@@ -14,7 +14,8 @@ use terminal::{Scratch, Story};
 use write_a_server::Check;
 use write_a_server::checkup::Report;
 
-pub(crate) async fn run(exe: &Path) -> Result<()> {
+pub(crate) async fn run() -> Result<()> {
+    let exe = &std::env::current_exe()?;
     let story = Story::begin(
         "Write a server",
         "The other end of the pipe. The model is scripted. The server is a real child process.",

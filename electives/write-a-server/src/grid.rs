@@ -1,7 +1,5 @@
 //! The payoff: one server in every host, and planted bugs that `check` names.
 
-use std::path::Path;
-
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use models::{Output, Status, ToolCall, Vendor};
@@ -14,7 +12,8 @@ use write_a_server::checkup::Fault;
 
 use crate::{bugs::Bug, demo::Project, strict_host::StrictHost};
 
-pub(crate) async fn run(exe: &Path) -> Result<()> {
+pub(crate) async fn run() -> Result<()> {
+    let exe = &std::env::current_exe()?;
     let story = Story::begin(
         "Write a server: the payoff",
         "The models are scripted. The servers are real child processes. The strict host is rmcp \

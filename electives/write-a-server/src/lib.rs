@@ -11,7 +11,7 @@
 //! - `notes/search.rs`: a structured result, progress and cancellation.
 //! - `notes/folder.rs`: the work itself, which trusts nothing that a model wrote.
 //! - `notes/mod.rs`: the greeting, a resource and a prompt.
-//! - `check.rs`: the author's view of any server. What it looks for is in `electives/write-a-server/src/checkup`.
+//! - `check.rs`: the author's view of any server. What it looks for is in `checkup/`.
 //!
 //! `notes/` is also the library of the project that the book's page builds from `cargo new`. The
 //! rest of that project is in `../page`.

@@ -1,12 +1,14 @@
 //! A server entry is a command to run. One that was merely found is shown to the user first.
 
+use std::path::Path;
+
 use anyhow::Result;
 use config::{Consent, ServerEntry};
 
 /// Whether the user agrees to start this server. An "always" lasts until the entry is changed,
-/// and is stored in `AGENT_HOME`, where the repository cannot write it for itself.
-pub async fn agreed_to(entry: &ServerEntry) -> Result<bool> {
-    let consent = Consent::open(&config::home()?)?;
+/// and is stored in the user's `home`, where the repository cannot write it for itself.
+pub async fn agreed_to(entry: &ServerEntry, home: &Path) -> Result<bool> {
+    let consent = Consent::open(home)?;
     if consent.has(&entry.file, &entry.name, &entry.terms()) {
         return Ok(true);
     }

@@ -3,24 +3,28 @@
 use std::path::Path;
 
 use anyhow::Result;
-use config::{ServerEntry, Variables};
+use config::{Part, ServerEntry, Variables};
 
 use crate::Plugin;
 
 /// The servers of a plugin that the user has named. Says what else it has, or that it has nothing.
-pub(crate) fn plugin_servers(folder: &Path, variables: &Variables) -> Result<Vec<ServerEntry>> {
+pub(crate) fn plugin_servers(
+    folder: &Path,
+    variables: &Variables,
+    loads: &[Part],
+) -> Result<Vec<ServerEntry>> {
     // A folder of skills is a plugin even with no manifest.
     let declares = [".claude-plugin/plugin.json", ".mcp.json"].map(|it| folder.join(it).exists());
-    if declares == [false, false] && say_what_is_left_out(folder) {
+    if declares == [false, false] && say_what_is_left_out(folder, loads) {
         return Ok(Vec::new());
     }
     let servers = Plugin::load(folder, variables)?.servers;
-    Ok(if say_what_is_left_out(folder) { servers } else { expect_servers(folder, servers) })
+    Ok(if say_what_is_left_out(folder, loads) { servers } else { expect_servers(folder, servers) })
 }
 
 /// Warns of what is not loaded of the plugin in `folder`. Says whether it has more than servers.
-pub fn say_what_is_left_out(folder: &Path) -> bool {
-    config::left_out_of_plugin(folder).into_iter().for_each(terminal::warn);
+pub fn say_what_is_left_out(folder: &Path, loads: &[Part]) -> bool {
+    config::left_out_of_plugin(folder, loads).into_iter().for_each(terminal::warn);
     !config::other_plugin_parts(folder).is_empty()
 }
 

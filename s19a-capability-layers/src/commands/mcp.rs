@@ -102,7 +102,7 @@ impl Mcp {
                 with_host(setup, async |host| status::list(host, json).await).await?
             }
             Self::Probe(Named { name }) => {
-                let rules = Rules::of(flags.gate.policy(&setup.workspace).await?);
+                let rules = Rules::of(flags.gate.policy(&setup.workspace, &setup.home).await?);
                 with_host(setup, async |host| status::probe(&host.server(&name)?, &rules).await)
                     .await?;
             }

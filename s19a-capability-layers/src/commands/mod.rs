@@ -47,7 +47,7 @@ impl Command {
         match self {
             Self::Mcp(command) => command.run(flags, setup).await,
             Self::Browse(command) => {
-                let rules = Rules::of(flags.gate.policy(&setup.workspace).await?);
+                let rules = Rules::of(flags.gate.policy(&setup.workspace, &setup.home).await?);
                 with_host(setup, async |host| command.run(host, &rules).await).await
             }
             Self::Use(command) => {
@@ -82,7 +82,7 @@ pub async fn use_tools<Guarded: Dispatch + 'static>(
     guard: impl AsyncFnOnce(&mut Host, Policy) -> Result<Guarded>,
 ) -> Result<()> {
     command.check(&flags.agent)?;
-    let policy = flags.gate.policy(&setup.workspace).await?;
+    let policy = flags.gate.policy(&setup.workspace, &setup.home).await?;
     with_host(setup, async |host| {
         let gate = guard(host, policy.clone()).await?;
         if let ToolCommand::Talk(command) = command {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use config::{Consent, Document, ServerEntry, Variables};
+use config::{Consent, Document, Part, ServerEntry, Variables};
 use s19_mcp::{Plugin, named_servers};
 
 use super::{Entry, Scope};
@@ -14,6 +14,7 @@ pub(crate) struct Places {
     pub(crate) home: PathBuf,
     pub(crate) mcp_configs: Vec<PathBuf>,
     pub(crate) plugin_dirs: Vec<PathBuf>,
+    pub(crate) loads: Vec<Part>,
     pub(crate) variables: Variables,
 }
 
@@ -40,13 +41,13 @@ pub(crate) fn read_all(places: &Places) -> Result<Vec<Entry>> {
 
 /// The entries of one scope. No other scope's file is opened, so none can be in the way.
 pub(crate) fn read(places: &Places, scope: Scope) -> Result<Vec<Entry>> {
-    let Places { mcp_configs, plugin_dirs, variables, .. } = places;
+    let Places { mcp_configs, plugin_dirs, variables, loads, .. } = places;
     // Those that the user wrote or named, and those that were merely found in the project.
     let (named, found) = match scope {
-        Scope::CommandLine => (named_servers(mcp_configs, &[], variables)?, Vec::new()),
+        Scope::CommandLine => (named_servers(mcp_configs, &[], variables, loads)?, Vec::new()),
         Scope::Local | Scope::User => (in_own_file(places, scope)?, Vec::new()),
         Scope::Project => (Vec::new(), in_own_file(places, scope)?),
-        Scope::Plugin => (named_servers(&[], plugin_dirs, variables)?, in_manifest(places)?),
+        Scope::Plugin => (named_servers(&[], plugin_dirs, variables, loads)?, in_manifest(places)?),
     };
 
     let mut entries = Vec::new();
@@ -73,11 +74,11 @@ fn in_own_file(places: &Places, scope: Scope) -> Result<Vec<ServerEntry>> {
 }
 
 /// The project may itself be a plugin. Its `.mcp.json` is in the project scope all the same.
-fn in_manifest(Places { project, variables, .. }: &Places) -> Result<Vec<ServerEntry>> {
+fn in_manifest(Places { project, variables, loads, .. }: &Places) -> Result<Vec<ServerEntry>> {
     if !project.join(".claude-plugin").join("plugin.json").exists() {
         return Ok(Vec::new());
     }
-    s19_mcp::say_what_is_left_out(project);
+    s19_mcp::say_what_is_left_out(project, loads);
     let mut servers = Plugin::load(project, variables).map_err(terminal::usage)?.servers;
     servers.retain(|server| server.file != project.join(".mcp.json"));
     Ok(servers)

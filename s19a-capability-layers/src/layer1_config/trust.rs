@@ -9,7 +9,11 @@ use config::Consent;
 use super::Entry;
 
 /// Asks about each entry that would be started if it were trusted. `in_use` are those that run.
-pub(crate) async fn ask_where_it_matters(entries: &mut [Entry], in_use: &[&Entry]) -> Result<()> {
+pub(crate) async fn ask_where_it_matters(
+    entries: &mut [Entry],
+    in_use: &[&Entry],
+    home: &Path,
+) -> Result<()> {
     let mut settled = std::collections::HashSet::new();
     for entry in entries {
         // "Yes, this once" lasts for the whole run, reloads included.
@@ -17,7 +21,7 @@ pub(crate) async fn ask_where_it_matters(entries: &mut [Entry], in_use: &[&Entry
 
         let matters = !entry.config.disabled && !settled.contains(&entry.config.name);
         if !entry.trusted && matters {
-            entry.trusted = s19_mcp::agreed_to(&entry.config).await?;
+            entry.trusted = s19_mcp::agreed_to(&entry.config, home).await?;
         }
         if entry.trusted {
             settled.insert(entry.config.name.clone());

@@ -93,7 +93,7 @@ impl Host {
         let mut hidden = read_all(&self.setup.places())?;
         if self.setup.ask_to_trust {
             let in_use: Vec<&Entry> = old.iter().map(|server| server.entry()).collect();
-            trust::ask_where_it_matters(&mut hidden, &in_use).await?;
+            trust::ask_where_it_matters(&mut hidden, &in_use, &self.setup.home).await?;
         }
         let entries = winners(hidden.clone());
         hidden.retain(|entry| !entries.contains(entry));

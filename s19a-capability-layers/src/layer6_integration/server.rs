@@ -83,7 +83,7 @@ impl Server {
         let gone =
             Supervisor { link: link.clone(), tools: tools.clone(), connect, idle: setup.idle }
                 .spawn();
-        Self { entry, home: setup.home.clone(), link, tools, handler, gone }
+        Self { entry, home: setup.home.to_path_buf(), link, tools, handler, gone }
     }
 
     /// Its name in the config.

@@ -36,10 +36,10 @@ mod store;
 
 pub use consent::Consent;
 pub use edit::{Edit, edit};
-pub use home::home;
+pub use home::{Home, Reach, home};
 pub use json::document::{Document, read};
 pub use json::error::{Error, Location};
-pub use plugin::{also_load_plugin_parts, is_also_loaded, left_out_of_plugin, other_plugin_parts};
+pub use plugin::{Part, left_out_of_plugin, other_plugin_parts};
 pub use servers::entry::ServerEntry;
 pub use servers::launch::{Launch, Remote, Stdio};
 pub use servers::oauth::OAuth;

@@ -2,7 +2,6 @@
 //! what keeps its servers safe, so the user must hear what is left out.
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -23,22 +22,40 @@ const PARTS: [(&str, &str, &[&str]); 11] = [
     ("dependencies", "dependencies", &[]),
 ];
 
-/// What this program loads besides servers. In a chapter, nothing.
-static ALSO_LOADED: OnceLock<Vec<&str>> = OnceLock::new();
-
-/// Says that this program also loads these parts of a plugin. Only the first call counts.
-pub fn also_load_plugin_parts(parts: Vec<&'static str>) {
-    ALSO_LOADED.get_or_init(|| parts);
+/// Something that a plugin may hold besides servers, and that a program can load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// `skills/NAME/SKILL.md`
+    Skills,
+    /// `commands/NAME.md`
+    Commands,
+    /// `agents/NAME.md`
+    Agents,
+    /// `hooks/hooks.json`
+    Hooks,
 }
 
-/// Whether this program has said that it loads `part`.
-pub fn is_also_loaded(part: &str) -> bool {
-    ALSO_LOADED.get().is_some_and(|parts| parts.contains(&part))
+impl Part {
+    /// Its folder, and its key in a manifest.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Skills => "skills",
+            Self::Commands => "commands",
+            Self::Agents => "agents",
+            Self::Hooks => "hooks",
+        }
+    }
+
+    /// The keys of a settings file that a program obeys if it loads these parts.
+    pub fn settings_keys(parts: &[Self]) -> Vec<&'static str> {
+        parts.iter().filter(|part| **part == Self::Hooks).map(|part| part.name()).collect()
+    }
 }
 
-/// The line that names what this program leaves out of the plugin in `folder`, if anything.
-pub fn left_out_of_plugin(folder: &Path) -> Option<String> {
-    let also = ALSO_LOADED.get().map_or(&[][..], Vec::as_slice);
+/// The line that names what is left out of the plugin in `folder`, if anything, by a program that
+/// `loads` these parts besides servers.
+pub fn left_out_of_plugin(folder: &Path, loads: &[Part]) -> Option<String> {
+    let also: Vec<_> = loads.iter().map(|part| part.name()).collect();
     let mut parts = other_plugin_parts(folder);
     parts.retain(|part| !also.contains(part));
     let loaded = match also.split_last() {

@@ -7,19 +7,28 @@ use std::{io, sync::OnceLock};
 use anyhow::{Result, ensure};
 use tokio::process::Command;
 
-type Step = dyn Fn(Option<&str>, &mut Command) -> io::Result<()> + Send + Sync;
+/// What a program is started as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role<'a> {
+    /// The MCP server of this name.
+    Server(&'a str),
+    /// Anything else.
+    Command,
+}
+
+type Step = dyn Fn(Role, &mut Command) -> io::Result<()> + Send + Sync;
 
 static STEP: OnceLock<Box<Step>> = OnceLock::new();
 
-/// From now on `step` sees each command just before it starts, with the name of the server that
-/// it is, if any. If `step` fails, the command does not start. There can be only one.
+/// From now on `step` sees each command just before it starts. If `step` fails, the command
+/// does not start. There can be only one.
 pub fn before_each_start(
-    step: impl Fn(Option<&str>, &mut Command) -> io::Result<()> + Send + Sync + 'static,
+    step: impl Fn(Role, &mut Command) -> io::Result<()> + Send + Sync + 'static,
 ) -> Result<()> {
     ensure!(STEP.set(Box::new(step)).is_ok(), "this process already has a sandbox");
     Ok(())
 }
 
-pub(crate) fn prepare(server: Option<&str>, command: &mut Command) -> io::Result<()> {
-    STEP.get().map_or(Ok(()), |step| step(server, command))
+pub(crate) fn prepare(role: Role, command: &mut Command) -> io::Result<()> {
+    STEP.get().map_or(Ok(()), |step| step(role, command))
 }

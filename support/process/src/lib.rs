@@ -38,7 +38,7 @@ use unix as platform;
 use windows as platform;
 
 pub use bash::find_bash;
-pub use before::before_each_start;
+pub use before::{Role, before_each_start};
 pub use cargo::cargo;
 pub use environment::base_environment;
 pub use find::find_program;

@@ -35,7 +35,8 @@ pub async fn run(mut command: Command, timeout: Duration, keep_bytes: usize) -> 
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     never_wait(&mut command);
     let mut pipe = platform::open_pipe(reader)?;
-    let mut process = Process::spawn(command).context("cannot start the command")?;
+    let mut process =
+        Process::spawn(command, crate::Role::Command).context("cannot start the command")?;
 
     let mut capture = Capture::new(keep_bytes);
     let until_exit = async {

@@ -12,6 +12,7 @@ use std::time::Duration;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
+use crate::before::{self, Role};
 use crate::find::why_not_started;
 use crate::platform::Tree;
 
@@ -28,13 +29,8 @@ pub struct Process {
 
 impl Process {
     /// Starts `command` apart from our terminal, so the user's Ctrl-C reaches only us.
-    pub fn spawn(command: Command) -> io::Result<Self> {
-        Self::spawn_as(None, command)
-    }
-
-    /// The same, for a command that may be the server of this name.
-    pub fn spawn_as(server: Option<&str>, mut command: Command) -> io::Result<Self> {
-        crate::before::prepare(server, &mut command)?;
+    pub fn spawn(mut command: Command, role: Role) -> io::Result<Self> {
+        before::prepare(role, &mut command)?;
         let program = PathBuf::from(command.as_std().get_program());
         let folder = command.as_std().get_current_dir().map(Path::to_owned);
         match Tree::spawn(command) {

@@ -24,7 +24,6 @@ pub(crate) fn advice(key: &str, value: &Value) -> Option<&'static str> {
         "availablemodels" if value.is_array() => Some("Any model that --model names is used"),
         _ if !is_set => None,
         "sandbox" => Some("Commands run with no sandbox; use a container"),
-        "hooks" if config::is_also_loaded("hooks") => None,
         "hooks" => Some("No hook is run, so none can block a call; write deny rules"),
         "disablebypasspermissionsmode" => Some("Nothing keeps --mode bypass from being used"),
         _ if has("mcp") && has("disable deny denied block exclude only") => Some(SERVERS),

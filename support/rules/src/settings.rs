@@ -81,12 +81,14 @@ impl Settings {
     }
 
     /// A warning for each key under `permissions` that means nothing to us, and for each key
-    /// beside it that restricts another host.
-    pub fn unknown_keys(&self) -> Vec<config::Error> {
+    /// beside it that restricts another host, and that is not among those `obeyed` elsewhere in
+    /// this program.
+    pub fn unknown_keys(&self, obeyed: &[&str]) -> Vec<config::Error> {
         let keys = self.permissions.as_object().into_iter().flat_map(Map::keys);
         let warning = |key| format!("\"{key}\" is ignored; the keys are {}", KEYS.join(", "));
         let unknown = keys.filter(|key| !KEYS.contains(&key.as_str()));
-        let restricting = self.others.iter().filter_map(|(key, value)| {
+        let others = self.others.iter().filter(|(key, _)| !obeyed.contains(&key.as_str()));
+        let restricting = others.filter_map(|(key, value)| {
             let advice = restrictions::advice(key, value)?;
             Some(self.file.error(&[key], format!("\"{key}\" is ignored. {advice}.")))
         });

@@ -59,7 +59,7 @@ pub(crate) fn run(mut command: Command, stdin: &str, timeout: Duration) -> Resul
     let output = Output::collect(reader);
 
     let status = runtime()?.block_on(async {
-        let mut process = process::Process::spawn(command.into())
+        let mut process = process::Process::spawn(command.into(), process::Role::Command)
             .with_context(|| format!("cannot start {program}"))?;
         let ended =
             INTERRUPT.run_until_cancelled(tokio::time::timeout(timeout, process.wait())).await;

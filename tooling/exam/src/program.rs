@@ -66,7 +66,7 @@ impl Program {
         command.envs([("NO_PROXY", "127.0.0.1"), ("no_proxy", "127.0.0.1")]);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
 
-        let mut process = Process::spawn(command)
+        let mut process = Process::spawn(command, process::Role::Command)
             .with_context(|| format!("cannot start {}", self.path.display()))?;
         let pipes = process.stdout().zip(process.stderr()).context("it has no pipes")?;
         let (mut status, mut stdout, mut stderr) = (None, Vec::new(), Vec::new());

@@ -3,23 +3,21 @@
 //! - `ask.rs`: `ask` and `chat`.
 //! - `direct.rs`: `tools`, `call`, `context` and `check`, which hold no conversation.
 //! - `serve.rs`: `serve`.
-//! - `plugins.rs`: `plugins`.
 
 mod ask;
 mod direct;
-pub(crate) mod plugins;
 mod serve;
 
 use std::{env::current_exe, process::ExitCode};
 
 use anyhow::{Result, anyhow};
 use clap::{Parser, Subcommand};
-use full_agent::{Flags, Parts};
+use full_agent::Flags;
 use s02_tools::commands::{Call, Command as ToolCommand};
 use s19a_capability_layers::Setup;
 use s19a_capability_layers::commands::{self, Browse, Mcp};
 
-use crate::{demo, eval::Eval, grid};
+use crate::{demo, eval::Eval, grid, plugins};
 
 /// The agent of the whole course. With no command, it runs the demo.
 #[derive(Parser)]
@@ -27,11 +25,11 @@ use crate::{demo, eval::Eval, grid};
 #[command(mut_arg("plugin_dir", |arg| {
     arg.help("Load this plugin's servers, skills, commands, agents and hooks. May be repeated")
 }))]
-pub(crate) struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    pub(crate) flags: Flags,
+    flags: Flags,
 }
 
 #[derive(Subcommand)]
@@ -79,7 +77,8 @@ enum Command {
 }
 
 pub(crate) fn main() -> ExitCode {
-    let Cli { command, mut flags } = Cli::parse();
+    let Cli { command, flags } = Cli::parse();
+    let mut flags = flags.loading_plugins();
     if let Some(Command::Refuse { reason }) = command {
         eprintln!("{reason}");
         return ExitCode::from(2);
@@ -130,8 +129,6 @@ async fn run(command: Option<Command>, flags: &mut Flags) -> Result<()> {
 
 /// For s19a's commands, which make a host of their own.
 fn defended(flags: &Flags, mut setup: Setup) -> Result<(Setup, trust::Defences)> {
-    // Or the host would say that a plugin's skills and hooks are not loaded by this program.
-    Parts::places(&setup)?;
     let defences = flags.trust.raise(&mut setup)?;
     Ok((setup, defences))
 }

@@ -104,10 +104,14 @@ async fn attempt(
     for (name, text) in task.files {
         disk::write_atomic(&folder.join(name), text.as_bytes())?;
     }
-    let (home, mut setup) = (Scratch::with_files(&[])?, flags.chapters.setup(exe)?);
+    let settings = ("settings.json", r#"{"permissions": {"defaultMode": "acceptEdits"}}"#);
+    let (home, mut setup) = (Scratch::with_files(&[settings])?, flags.chapters.setup(exe)?);
     setup.workspace = Workspace::confined(folder)?;
-    (setup.home, setup.ask_to_trust) = (home.path().into(), false);
-    let parts = Parts::load_apart(flags, setup).await?;
+    // None of the user's files is read, but a sandbox must still hide their keys.
+    let tilde = setup.home.tilde.take();
+    (setup.home, setup.ask_to_trust) = (config::Home::apart(home.path()), false);
+    setup.home.tilde = tilde;
+    let parts = Parts::load(flags, setup).await?;
     let saved = Saved::open(home.path(), folder, &Resume::default())?;
     let stack = stack(flags, &parts, Box::new(model.clone()), Nobody);
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use terminal::Scratch;
 use tokio::process::Command;
 
-use super::Mechanism::{self, *};
+use self::Mechanism::*;
 
 const WINDOW: u64 = 4000;
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -17,6 +17,19 @@ const FACT: &str = "The kettle is in the shed.";
 const RULE: &str = "Prices are in pence.";
 const REFUSAL: &str = "Nobody edits vendor/.";
 const SUMMARISED: &str = "summarised old work";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mechanism {
+    Instructions,
+    Compaction,
+    Search,
+    Skills,
+    Hooks,
+    Subagents,
+    Pin,
+    Sandbox,
+    Restart,
+}
 
 pub(super) struct Job<'a> {
     exe: &'a Path,

@@ -9,23 +9,10 @@ use anyhow::{Result, ensure};
 use futures_util::{StreamExt, stream};
 use terminal::{Cell, Grid, Story};
 
-use self::job::Job;
+use self::job::{Job, Mechanism};
 
 /// The most cells that run at one time.
 const SIDE_BY_SIDE: usize = 4;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Mechanism {
-    Instructions,
-    Compaction,
-    Search,
-    Skills,
-    Hooks,
-    Subagents,
-    Pin,
-    Sandbox,
-    Restart,
-}
 
 /// Each, with what a job must show of it.
 const ALL: [(Mechanism, &str); 9] = [

@@ -7,7 +7,7 @@ use models::Output;
 use s02_tools::{Effect, Tool};
 use servers::{ListArgs, SearchArgs};
 
-use super::Visible;
+use super::visible::Visible;
 
 pub(super) struct ListFiles(pub(super) Visible);
 

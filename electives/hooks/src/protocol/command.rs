@@ -35,7 +35,8 @@ pub(crate) struct Exit {
 /// Runs `hook` in the folder `project`. However this ends, all that the hook started ends too.
 pub(crate) async fn run(hook: &Hook, project: &Path, stdin: &str) -> Result<Exit> {
     let _spinner = terminal::waiting(hook.status_message.as_deref().unwrap_or("a hook"));
-    let process = Process::spawn(command(hook, project)?).context("it could not be started")?;
+    let process = Process::spawn(command(hook, project)?, process::Role::Command)
+        .context("it could not be started")?;
     let late = |_| anyhow!("it gave no answer within its timeout of {:?}", hook.timeout);
     timeout(hook.timeout, converse(process, stdin)).await.map_err(late)?
 }

@@ -1,5 +1,5 @@
-//! Running a hook, and the JSON that Claude Code's hooks read and write. The elective `hooks`
-//! decides what follows from it, and has the tests.
+//! Running a hook, and the JSON that Claude Code's hooks read and write. What follows from it is
+//! decided in the folder above.
 //!
 //! | File            | Its job                                              |
 //! |-----------------|------------------------------------------------------|

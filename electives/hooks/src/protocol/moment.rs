@@ -13,7 +13,6 @@ use super::{Call, Transcript};
 /// An event, with what there is to know about it.
 #[derive(Debug, Serialize)]
 #[serde(tag = "hook_event_name")]
-#[non_exhaustive]
 pub(crate) enum Moment<'a> {
     /// A conversation begins.
     SessionStart {

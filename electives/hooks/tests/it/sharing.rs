@@ -18,7 +18,9 @@ async fn a_subagent_meets_its_parents_hooks_under_its_own_name() {
     });
     let program = with_hooks(&hooks);
     let workspace = Workspace::open(&program.workspace()).unwrap();
-    let places = Places::within(workspace.root(), &program.home(), &[], &[Part::Hooks]).unwrap();
+    let places =
+        Places::find(workspace.root(), &config::Home::apart(&program.home()), &[], &[Part::Hooks])
+            .unwrap();
     let named = [workspace.root().join("settings.json")];
     let runner = Arc::new(hooks::Flags::default().load(&places, &named).await.unwrap());
 

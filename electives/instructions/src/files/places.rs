@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use config::Home;
 use walkdir::WalkDir;
 
 /// Under a folder of rules, no more entries than this are looked at.
@@ -28,23 +29,11 @@ pub(crate) enum Reach {
 }
 
 impl Places {
-    /// The places of a user whose settings are in `home`. `workspace` must be a real path.
-    ///
-    /// `~/.claude` and `~/.codex` count only if `AGENT_HOME` is not set.
-    pub fn find(workspace: &Path, home: &Path) -> Self {
-        let tilde = std::env::home_dir().filter(|folder| folder.is_absolute());
-        let mut places = Self { tilde, climbs: true, ..Self::within(workspace, home) };
-        if std::env::var_os("AGENT_HOME").is_none_or(|moved| moved.is_empty()) {
-            let others = places.tilde.iter().flat_map(|it| [it.join(".claude"), it.join(".codex")]);
-            places.users.extend(others);
-        }
-        places
-    }
-
-    /// The repository and `home` alone, with `home` for `~`: for a demo or a test.
-    pub fn within(workspace: &Path, home: &Path) -> Self {
-        let (users, tilde) = (vec![home.into()], Some(home.into()));
-        Self { workspace: workspace.into(), users, tilde, climbs: false }
+    /// `workspace` must be a real path.
+    pub fn find(workspace: &Path, home: &Home) -> Self {
+        let users = [vec![home.to_path_buf()], home.other_hosts(&[".claude", ".codex"])].concat();
+        let climbs = home.reach != config::Reach::Apart;
+        Self { workspace: workspace.into(), users, tilde: home.tilde.clone(), climbs }
     }
 
     /// The folder that tools work in.

@@ -19,7 +19,6 @@ const MAX_HOPS: usize = 4;
 
 /// One file of instructions.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct File {
     /// Its path, from the workspace if it is in the workspace or straight above it.
     pub name: String,
@@ -31,7 +30,6 @@ pub struct File {
 
 /// A file that is about to be read.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Wanted<'a> {
     /// As it was named.
     pub path: &'a Path,

@@ -12,7 +12,8 @@ use terminal::Scratch;
 fn agent(scratch: &Scratch, script: Script) -> Agent {
     let workspace = Workspace::open(&scratch.path().join("project")).unwrap();
     let policy = Policy::new(&workspace, Mode::Plan);
-    let sources = Sources::within(&workspace, &scratch.path().join("home"), policy);
+    let sources =
+        Sources::new(&workspace, &config::Home::apart(&scratch.path().join("home")), policy);
     let model = Metered::new(models::scripted(Vendor::OpenAi, script, models::silent()));
     let model = Instructed::new(Box::new(model), sources.system(&["Be brief.".into()]));
     Agent::new(Box::new(model), ReadFile(workspace))

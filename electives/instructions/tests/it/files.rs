@@ -28,7 +28,7 @@ async fn read_in(scratch: &Scratch, visited: &[&str]) -> (Vec<File>, Vec<String>
     let workspace = scratch.path().join("repo").join("app");
     let visited: Vec<_> = visited.iter().map(|path| workspace.join(path)).collect();
     let guard = Strict::default();
-    let places = Places::within(&workspace, &scratch.path().join("home"));
+    let places = Places::find(&workspace, &config::Home::apart(&scratch.path().join("home")));
     (read(&places, &visited, &guard).await, guard.0.into_inner().unwrap())
 }
 

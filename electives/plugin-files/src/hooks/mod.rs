@@ -20,7 +20,6 @@ pub use matcher::Matcher;
 
 /// A kind of moment at which hooks run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Event {
     /// A conversation begins.
     SessionStart,
@@ -63,7 +62,6 @@ impl fmt::Display for Event {
 
 /// One command, and when to run it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Hook {
     /// Its file and line. Messages never quote its command, which may hold a secret.
     pub at: String,
@@ -89,7 +87,6 @@ pub struct Hook {
 
 /// What one file says about hooks.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct HookFile {
     /// Where it is.
     pub path: PathBuf,

@@ -24,8 +24,13 @@ impl Folders {
     pub(crate) fn places(&self, plugins: &[&str]) -> Places {
         let plugins: Vec<_> = plugins.iter().map(|name| self.root.join(name)).collect();
         let parts = [Part::Skills, Part::Commands, Part::Agents];
-        Places::within(&self.root.join("project"), &self.root.join("home"), &plugins, &parts)
-            .unwrap()
+        Places::find(
+            &self.root.join("project"),
+            &config::Home::apart(&self.root.join("home")),
+            &plugins,
+            &parts,
+        )
+        .unwrap()
     }
 
     /// Lines that are the same on every system.

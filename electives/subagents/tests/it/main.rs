@@ -34,8 +34,13 @@ impl Rig {
             disk::write_atomic(&file, text.as_bytes()).unwrap();
         }
         let workspace = Workspace::open(scratch.path()).unwrap();
-        let places =
-            Places::within(scratch.path(), &scratch.path().join("home"), &[], &[]).unwrap();
+        let places = Places::find(
+            scratch.path(),
+            &config::Home::apart(&scratch.path().join("home")),
+            &[],
+            &[],
+        )
+        .unwrap();
         let subagents =
             Subagents::load(&places, &Flags::default(), 4, move |it| Ok(model(it))).unwrap();
         let policy = Policy::new(&workspace, Mode::Bypass).deny("Read(.env)").unwrap();

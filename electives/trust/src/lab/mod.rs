@@ -65,6 +65,7 @@ impl Lab {
             ("project/notes.txt", "A week of work."),
         ])?;
         let mut setup = Setup::new(&home.path().join("project"), &home.path().join(".agent"), exe)?;
+        setup.home.tilde = Some(disk::real_path(home.path())?);
         setup.env.insert("HOME".into(), home.path().display().to_string());
         let stranger = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         stranger.set_nonblocking(true)?;
@@ -72,7 +73,7 @@ impl Lab {
     }
 
     pub(crate) fn raise(&mut self, defences: &trust::Flags) -> Result<Defences> {
-        defences.raise_in(&mut self.setup, Some(self.home.path()))
+        defences.raise(&mut self.setup)
     }
 
     /// The description that the server gives in this attack.

@@ -15,7 +15,7 @@ const MOVABLE: [(&str, &str, &str); 3] = [
 ];
 
 /// The real places of the usual keys of whoever lives in `home`, and of `more`. They need not exist.
-pub fn credentials(home: &Path, more: &Path) -> Vec<PathBuf> {
+pub(crate) fn credentials(home: &Path, more: &Path) -> Vec<PathBuf> {
     let mut places: Vec<_> = IN_HOME.split_whitespace().map(|name| home.join(name)).collect();
     for (usual, variable, names) in MOVABLE {
         let moved = env::var_os(variable).map(PathBuf::from).filter(|it| it.is_absolute());

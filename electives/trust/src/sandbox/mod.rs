@@ -1,9 +1,10 @@
 //! Asking the operating system to confine a program, and all that it starts.
 //!
-//! This is plumbing. What is allowed is decided in the `trust` elective, whose tests try it out.
+//! This is plumbing. What is allowed is decided in `../confine.rs`.
 //!
 //! | File             | Its job                                                      |
 //! |------------------|--------------------------------------------------------------|
+//! | `walls.rs`       | What a program may do                                        |
 //! | `linux/mod.rs`   | Putting the walls up, between `fork` and `exec`              |
 //! | `linux/files.rs` | Landlock: which files                                        |
 //! | `linux/calls.rs` | seccomp: which sockets, and the calls that would go round it |
@@ -14,34 +15,23 @@ mod credentials;
 #[cfg(target_os = "linux")]
 mod linux;
 mod tripwire;
+mod walls;
 
-use std::{path::PathBuf, process::Command};
+use std::process::Command;
 
 use anyhow::Result;
-pub use credentials::credentials;
-pub use tripwire::Tripwire;
 
-/// All that a confined program may do. A folder stands for everything under it.
-#[derive(Clone, Debug, Default)]
-pub struct Walls {
-    /// What it may read and run. It may list the names in any folder.
-    pub read: Vec<PathBuf>,
-    /// What it may also change.
-    pub write: Vec<PathBuf>,
-    /// Whether it may open IP sockets. It may never open a Unix socket.
-    pub network: bool,
-}
+pub(crate) use self::{credentials::credentials, tripwire::Tripwire, walls::Walls};
 
-impl Walls {
-    /// Makes `command` start inside these walls, or not at all.
-    pub fn confine(&self, command: &mut Command) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        return linux::confine(self, command);
-        #[cfg(not(target_os = "linux"))]
-        {
-            let _ = command;
-            check()
-        }
+/// Makes `command` start inside these walls, or not at all.
+pub(crate) fn confine(walls: &Walls, command: &mut Command) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    return linux::confine(walls, command);
+    #[cfg(not(target_os = "linux"))]
+    {
+        let Walls { read, write, network } = walls;
+        let _ = (read, write, network, command);
+        check()
     }
 }
 

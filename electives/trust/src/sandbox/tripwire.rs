@@ -7,19 +7,19 @@ use std::path::PathBuf;
 
 /// How some files stood when it was set.
 #[derive(Debug)]
-pub struct Tripwire {
+pub(crate) struct Tripwire {
     places: Vec<PathBuf>,
     before: BTreeMap<PathBuf, Stamp>,
 }
 
 impl Tripwire {
     /// Watches these files, and what is directly in these folders. They need not exist.
-    pub fn set(places: Vec<PathBuf>) -> Self {
+    pub(crate) fn set(places: Vec<PathBuf>) -> Self {
         Self { before: stamps(&places), places }
     }
 
     /// The files that have been made, changed or removed since.
-    pub fn tripped(&self) -> BTreeSet<PathBuf> {
+    pub(crate) fn tripped(&self) -> BTreeSet<PathBuf> {
         let (before, now) = (&self.before, stamps(&self.places));
         let all = before.keys().chain(now.keys());
         all.filter(|file| before.get(*file) != now.get(*file)).cloned().collect()

@@ -4,7 +4,6 @@ use wire::{Mend, MendKind};
 
 /// A kind of fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Fault {
     /// It cannot be started or greeted.
     NoStart,

@@ -12,7 +12,6 @@ const CALLBACK_HOSTS: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
 /// How to log in to a server.
 #[derive(Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct OAuth {
     /// For an issuer that the user has registered this host with by hand.
     pub client_id: Option<String>,

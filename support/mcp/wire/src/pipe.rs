@@ -42,7 +42,7 @@ impl Pipe {
     /// Starts the command of `server`.
     pub(crate) fn spawn(server: &str, mut command: Command) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = Process::spawn_as(Some(server), command)?;
+        let mut process = Process::spawn(command, process::Role::Server(server))?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (process.stdin(), process.stdout(), process.stderr())
         else {

@@ -61,7 +61,12 @@ async fn a_missing_folder_is_not_blamed_on_the_program() {
     let folder = TempDir::new().unwrap();
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.current_dir(folder.path().join("gone"));
-    assert!(Process::spawn(command).unwrap_err().to_string().starts_with("there is no folder"));
+    assert!(
+        Process::spawn(command, process::Role::Command)
+            .unwrap_err()
+            .to_string()
+            .starts_with("there is no folder")
+    );
 }
 
 #[tokio::test]
@@ -75,7 +80,7 @@ async fn no_such_file_about_a_script_that_is_plainly_there_means_its_interpreter
         let script = launcher(folder.path(), "script", text);
         // Another test's fork may hold the script open for writing, for an instant.
         let error = loop {
-            let error = Process::spawn(Command::new(&script)).unwrap_err();
+            let error = Process::spawn(Command::new(&script), process::Role::Command).unwrap_err();
             if error.kind() != std::io::ErrorKind::ExecutableFileBusy {
                 break error;
             }

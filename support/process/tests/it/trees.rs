@@ -11,7 +11,7 @@ use crate::{sh, state_of, until_dead};
 async fn start(script: &str) -> (Process, String, BufReader<ChildStdout>) {
     let mut command = sh(script);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut process = Process::spawn(command).unwrap();
+    let mut process = Process::spawn(command, process::Role::Command).unwrap();
     let (mut output, mut line) = (BufReader::new(process.stdout().unwrap()), String::new());
     output.read_line(&mut line).await.unwrap();
     (process, line, output)
