@@ -139,7 +139,7 @@ fn an_earlier_releases_answer_is_read_in_todays_words() {
     tiny.edit(&handed_in, SUMS, "n * 2", answer);
     tiny.edit(&handed_in, SUMS, "pub struct Counter", helper);
     let mark = || {
-        let grades = tiny.ok("course", "grade --json ../class/earlier").stdout;
+        let grades = tiny.ok("course", "grade --json ../class/earlier");
         serde_json::from_str::<serde_json::Value>(&grades).unwrap()[0]["exercises"]["double"]
             .clone()
     };
