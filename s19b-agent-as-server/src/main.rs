@@ -68,7 +68,8 @@ fn main() -> ExitCode {
 }
 
 async fn load(flags: &Flags, setup: Setup) -> Result<Served> {
-    let (model, policy) = (flags.agent.model()?.into(), flags.gate.policy(&setup.workspace, &setup.home).await?);
+    let (model, policy) =
+        (flags.agent.model()?.into(), flags.gate.policy(&setup.workspace, &setup.home).await?);
     Ok(Served { host: Arc::new(Host::new(setup).await?), model, policy, build: Arc::new(agent) })
 }
 
