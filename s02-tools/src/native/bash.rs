@@ -1,5 +1,6 @@
 //! `bash`: the tool that can do anything. It starts in the workspace, but nothing holds it there.
 
+use std::process::Stdio;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -57,7 +58,7 @@ impl Tool for Bash {
         }
 
         let room = OUTPUT_LIMIT - 200; // The rest is for the line that says how it ended.
-        let finished = process::run(bash, Duration::from_secs(secs), room).await?;
+        let finished = process::run(bash, Stdio::null(), Duration::from_secs(secs), room).await?;
         let (status, ending) = match finished.status {
             Some(exit) if exit.success() => return Ok(Output::ok(finished.output)),
             Some(exit) => match exit.code() {

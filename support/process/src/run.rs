@@ -26,13 +26,25 @@ pub struct Finished {
     pub status: Option<ExitStatus>,
 }
 
-/// Runs `command` with no input, editor or pager, keeping at most `keep_bytes` of its output.
+impl Finished {
+    /// `None` if a signal or the deadline ended it.
+    pub fn code(&self) -> Option<i32> {
+        self.status?.code()
+    }
+}
+
+/// Runs `command` with no editor or pager, keeping at most `keep_bytes` of its output.
 ///
 /// Whatever it leaves running is ended too, and so is everything if this future is dropped.
-pub async fn run(mut command: Command, timeout: Duration, keep_bytes: usize) -> Result<Finished> {
+pub async fn run(
+    mut command: Command,
+    input: Stdio,
+    timeout: Duration,
+    keep_bytes: usize,
+) -> Result<Finished> {
     // One pipe for both streams, so that an error appears next to the line that caused it.
     let (reader, writer) = std::io::pipe().context("cannot make a pipe for the output")?;
-    command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+    command.stdin(input).stdout(writer.try_clone()?).stderr(writer);
     never_wait(&mut command);
     let mut pipe = platform::open_pipe(reader)?;
     let mut process =

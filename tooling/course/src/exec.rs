@@ -1,17 +1,17 @@
-//! Runs a program with a deadline, in bounded memory, and leaves nothing of it behind.
+//! `process::run` for a program that has no async code, and that must stop at Ctrl-C.
 
 use std::ffi::OsStr;
-use std::io::{PipeReader, Read, Seek, Write};
+use std::io::{Seek, Write};
 use std::process::Command;
 use std::sync::LazyLock;
-use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use process::Finished;
 use tokio_util::sync::CancellationToken;
 
-/// Output past this is read and dropped.
-const KEEP_BYTES: u64 = 8 << 20;
+/// Of longer output, the middle is dropped.
+const KEEP_BYTES: usize = 8 << 20;
 
 /// Settings that would make a run differ from what a learner with no key sees.
 const HIDDEN_VARIABLES: [&str; 9] = [
@@ -28,14 +28,6 @@ const HIDDEN_VARIABLES: [&str; 9] = [
 
 static INTERRUPT: LazyLock<CancellationToken> = LazyLock::new(CancellationToken::new);
 
-pub(crate) struct Finished {
-    /// Stdout and stderr, in the order written.
-    pub(crate) output: String,
-    /// `None` if a signal or the deadline ended it.
-    pub(crate) code: Option<i32>,
-    pub(crate) timed_out: bool,
-}
-
 /// A command that sees no model key, and prints no colour.
 pub(crate) fn plain_command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
@@ -48,53 +40,15 @@ pub(crate) fn plain_command(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-pub(crate) fn run(mut command: Command, stdin: &str, timeout: Duration) -> Result<Finished> {
+pub(crate) fn run(command: Command, stdin: &str, timeout: Duration) -> Result<Finished> {
     unless_interrupted()?;
     let program = command.get_program().to_string_lossy().into_owned();
     let mut input = tempfile::tempfile()?;
     input.write_all(stdin.as_bytes())?;
     input.rewind()?;
-    let (reader, writer) = std::io::pipe()?;
-    command.stdin(input).stdout(writer.try_clone()?).stderr(writer);
-    let output = Output::collect(reader);
-
-    let status = runtime()?.block_on(async {
-        let mut process = process::Process::spawn(command.into(), process::Role::Command)
-            .with_context(|| format!("cannot start {program}"))?;
-        let ended =
-            INTERRUPT.run_until_cancelled(tokio::time::timeout(timeout, process.wait())).await;
-        anyhow::Ok(ended.context("interrupted")?.ok().transpose()?)
-    })?;
-    Ok(Finished {
-        output: output.finish(),
-        code: status.and_then(|status| status.code()),
-        timed_out: status.is_none(),
-    })
-}
-
-/// What a program prints, gathered on a thread.
-struct Output(Receiver<Vec<u8>>);
-
-impl Output {
-    fn collect(pipe: PipeReader) -> Self {
-        let (send, receive) = channel();
-        std::thread::spawn(move || {
-            let (mut kept, mut buffer) = (pipe.take(KEEP_BYTES), [0; 8192]);
-            while let Ok(count @ 1..) = kept.read(&mut buffer) {
-                _ = send.send(buffer[..count].to_vec());
-            }
-            _ = std::io::copy(&mut kept.into_inner(), &mut std::io::sink());
-        });
-        Self(receive)
-    }
-
-    /// A process that got away may hold the pipe open, so this does not wait long for its end.
-    fn finish(self) -> String {
-        let deadline = Instant::now() + Duration::from_secs(2);
-        let next = || self.0.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
-        String::from_utf8_lossy(&std::iter::from_fn(next).flatten().collect::<Vec<u8>>())
-            .into_owned()
-    }
+    let running = process::run(command.into(), input.into(), timeout, KEEP_BYTES);
+    let ended = runtime()?.block_on(INTERRUPT.run_until_cancelled(running));
+    ended.context("interrupted")?.with_context(|| format!("cannot run {program}"))
 }
 
 /// Programs run in their own process group, which Ctrl-C does not reach. So we catch it, and end them.

@@ -6,7 +6,7 @@
 //! - `trial.rs`: one run of the program, and what must hold of every run.
 //! - `program.rs`: starts the program.
 //! - `vendor.rs`: the scripted model, on loopback. `history.rs` reads what it was sent.
-//! - `server.rs`: the MCP servers.
+//! - `server.rs`: the MCP servers. `words.rs`: what a program cannot guess.
 
 mod history;
 mod program;
@@ -14,6 +14,7 @@ mod server;
 mod stages;
 mod trial;
 mod vendor;
+mod words;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -132,9 +133,4 @@ fn show(row: &Row, in_full: bool) {
 fn say(text: &str) {
     let harmless = text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
     _ = writeln!(std::io::stdout(), "{harmless}");
-}
-
-/// A word that no program can know beforehand.
-fn fresh(start: &str) -> String {
-    start.chars().chain(std::iter::repeat_with(fastrand::lowercase).take(6)).collect()
 }

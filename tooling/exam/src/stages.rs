@@ -6,10 +6,10 @@ use anyhow::Result;
 use models::Script;
 use serde_json::{Value, json};
 
-use crate::fresh;
 use crate::program::Program;
 use crate::server::{Server, Tool};
 use crate::trial::{File, Run, Trial};
+use crate::words::fresh;
 
 pub(crate) struct Stage {
     pub(crate) name: &'static str,

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use crate::program::{Ended, Program};
 use crate::server::{self, Note, Server};
 use crate::vendor::{Log, Vendor};
-use crate::{fresh, history};
+use crate::{history, words::fresh};
 
 const MAX_SHOWN_LINES: usize = 14;
 const MAX_SHOWN_LINE_BYTES: usize = 400;

@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
-use crate::{fresh, history};
+use crate::{history, words::fresh};
 
 const PATH: &str = "/v1/chat/completions";
 const MAX_BODY_BYTES: usize = 4 << 20;

@@ -206,7 +206,7 @@ impl<'a> Job<'a> {
         ];
         command.args(flags.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag));
 
-        let ran = process::run(command, PATIENCE, 1 << 20).await?;
+        let ran = process::run(command, std::process::Stdio::null(), PATIENCE, 1 << 20).await?;
         let error = ran.output.rsplit_once("error: ").map_or("it did not end", |(_, why)| why);
         ensure!(ran.status.is_some_and(|status| status.success()), "{}", error.trim());
         Ok(ran.output)

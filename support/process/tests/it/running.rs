@@ -1,3 +1,4 @@
+use std::process::Stdio;
 use std::time::Duration;
 
 use process::{Finished, run};
@@ -5,7 +6,7 @@ use process::{Finished, run};
 use crate::{sh, until_dead};
 
 async fn finished(script: &str) -> Finished {
-    run(sh(script), Duration::from_secs(120), 200).await.unwrap()
+    run(sh(script), Stdio::null(), Duration::from_secs(120), 200).await.unwrap()
 }
 
 #[tokio::test]
@@ -31,7 +32,7 @@ async fn a_long_log_keeps_its_start_its_error_and_its_status() {
 
 #[tokio::test]
 async fn endless_output_does_not_starve_the_timeout() {
-    let finished = run(sh("yes"), Duration::from_millis(300), 200).await.unwrap();
+    let finished = run(sh("yes"), Stdio::null(), Duration::from_millis(300), 200).await.unwrap();
     assert_eq!(finished.status, None);
     assert!(finished.output.len() <= 200);
 }
@@ -61,7 +62,7 @@ async fn a_daemon_that_escapes_with_the_pipe_does_not_hold_up_the_result() {
     let folder = tempfile::TempDir::new().unwrap();
     let mut command = sh("mkfifo id; setsid sh -c 'echo $$ > id; exec sleep 600' & cat id");
     command.current_dir(folder.path());
-    let finished = run(command, Duration::from_secs(120), 200).await.unwrap();
+    let finished = run(command, Stdio::null(), Duration::from_secs(120), 200).await.unwrap();
     let daemon: u32 = finished.output.trim().parse().unwrap();
     sh(&format!("kill {daemon}")).status().await.unwrap();
     assert!(finished.status.unwrap().success());
@@ -81,7 +82,7 @@ async fn cancelling_a_run_kills_what_it_started() {
         }
     };
     let child = tokio::select! {
-        ended = run(command, Duration::from_secs(120), 200) => panic!("{ended:?}"),
+        ended = run(command, Stdio::null(), Duration::from_secs(120), 200) => panic!("{ended:?}"),
         id = started => id,
     };
     until_dead(&child).await;

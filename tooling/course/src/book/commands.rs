@@ -101,7 +101,12 @@ impl<'a> Session<'a> {
         let (mut command, arguments) = self.command(&words)?;
         command.args(arguments.iter().take_while(|word| *word != "--")).arg("--help");
         let finished = exec::run(command, "", TIMEOUT)?;
-        ensure!(finished.code == Some(0), "`{}` is refused:\n{}", words.join(" "), finished.output);
+        ensure!(
+            finished.code() == Some(0),
+            "`{}` is refused:\n{}",
+            words.join(" "),
+            finished.output
+        );
         Ok(())
     }
 
@@ -115,7 +120,7 @@ impl<'a> Session<'a> {
         let output = output.replace(&*scratch.join("home").to_string_lossy(), "<AGENT_HOME>");
         let output = output.replace(&*scratch.to_string_lossy(), "<course>/..");
         let line = words.join(" ");
-        match finished.code {
+        match finished.code() {
             Some(code) if code == exit => Ok(output),
             Some(code) => bail!("`{line}` exited with {code}, not {exit}:\n{output}"),
             None => bail!("`{line}` was killed, or took over {} s:\n{output}", TIMEOUT.as_secs()),

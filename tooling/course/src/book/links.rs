@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::Problem;
+use super::problem::Problem;
 use crate::outline::line_number;
 use crate::tree;
 

@@ -3,7 +3,7 @@
 //! - `page` finds a page's directives and puts their results in place.
 //! - `options` reads what follows ` ## ` in a directive.
 //! - `excerpt` answers `code:`, `commands` answers `run:`, and `exercise_table` `exercises:`.
-//! - `links` follows every link, and `questions` checks the shape of each question.
+//! - `links` follows every link, and `questions` checks the shape of each question. Each fault is a `problem`.
 //! - `site` builds the site, with `source_view` for linked files.
 
 mod commands;
@@ -12,6 +12,7 @@ mod exercise_table;
 mod links;
 mod options;
 mod page;
+mod problem;
 mod questions;
 mod site;
 mod source_view;
@@ -23,6 +24,7 @@ use similar::TextDiff;
 
 use crate::{exec, screen, tree};
 use commands::Binaries;
+use problem::Problem;
 
 const DIRECTIVES: &str = r#"Directives, each on a line of its own:
   <!-- code: FILE [ITEM, ITEM...] -->  The next block shows these items, or the whole file
@@ -48,12 +50,6 @@ pub(crate) struct Flags {
     /// The address that the site tells its readers to clone
     #[arg(long, requires = "site", value_name = "URL", value_parser = site::repository)]
     repository: Option<String>,
-}
-
-/// Something wrong on a line of a page.
-struct Problem {
-    line: usize,
-    text: String,
 }
 
 /// Returns whether all is well.
@@ -92,14 +88,8 @@ fn staleness(name: &str, old: &str, new: &str) -> Option<Problem> {
         .then(|| Problem { line, text: format!("stale; run `cargo course book {name}`\n{diff}") })
 }
 
-fn all_pages(root: &Path) -> Result<Vec<String>> {
-    let is_page =
-        |file: &String| file == "README.md" || file.starts_with("docs/") && file.ends_with(".md");
-    Ok(tree::files(root)?.into_iter().filter(is_page).collect())
-}
-
 fn chosen_pages(root: &Path, wanted: &[PathBuf]) -> Result<Vec<String>> {
-    let pages = all_pages(root)?;
+    let pages = page::all(root)?;
     if wanted.is_empty() {
         return Ok(pages);
     }

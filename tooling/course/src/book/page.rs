@@ -7,8 +7,10 @@ use anyhow::{Context, Result};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::commands::{Binaries, Expect, Session};
-use super::{Problem, excerpt, exercise_table};
+use super::problem::Problem;
+use super::{excerpt, exercise_table};
 use crate::outline::{line_number, line_start};
+use crate::tree;
 
 const END_OF_EXERCISES: &str = "end of exercises";
 
@@ -156,4 +158,11 @@ fn fence(language: &str, text: &str) -> String {
         ticks.push('`');
     }
     format!("{ticks}{language}\n{text}{ticks}")
+}
+
+/// The README, and all of `docs/`.
+pub(super) fn all(root: &Path) -> Result<Vec<String>> {
+    let is_page =
+        |file: &String| file == "README.md" || file.starts_with("docs/") && file.ends_with(".md");
+    Ok(tree::files(root)?.into_iter().filter(is_page).collect())
 }

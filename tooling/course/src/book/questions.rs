@@ -5,7 +5,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Problem;
+use super::problem::Problem;
 use crate::outline::line_number;
 
 const HEADING: &str = "\n## Questions that you can now answer\n";

@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::commands::{Binaries, Session};
-use super::{all_pages, links, page, source_view};
+use super::{links, page, source_view};
 use crate::tree;
 
 /// What a page writes where the reader needs the address to clone.
@@ -25,7 +25,7 @@ pub(super) fn build(root: &Path, repository: Option<&str>, binaries: &mut Binari
     let staged = tempfile::tempdir()?;
     tree::copy(&root.join("docs"), staged.path())?;
     let mut linked = BTreeSet::new();
-    for page in all_pages(root)? {
+    for page in page::all(root)? {
         let Some(name) = page.strip_prefix("docs/") else { continue };
         let text = page::with_commands_apart(&tree::read(&root.join(&page))?);
         let mut text = redirect_links(&page, &text, &mut linked);

@@ -1,16 +1,6 @@
 //! `[[advice]]`: what an exercise has to say about a wrong turn that learners are known to take.
 
-use serde::Deserialize;
-
-use super::{Answer, Exercise};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Advice {
-    /// Signs of the wrong turn, in the learner's code or in what the failed check printed.
-    when: Vec<String>,
-    say: String,
-}
+use super::{Advice, Answer, Exercise};
 
 impl Exercise {
     /// What applies to an answer that has failed with this `output`.

@@ -17,7 +17,7 @@ impl Course {
     pub(crate) fn give_tests(&self, files: &mut Files) -> Result<()> {
         let chapters: BTreeSet<_> =
             self.exercises.iter().map(|it| (&it.chapter, it.folder())).collect();
-        self.mark_the_rest(files, "tests/", |indent| format!("{indent}{IGNORE}\n{indent}"));
+        self.mark_the_rest(files, "", |indent| format!("{indent}{IGNORE}\n{indent}"));
         for (chapter, folder) in &chapters {
             let mut tests = String::new();
             for exercise in self.in_other_crates(chapter) {
@@ -44,8 +44,8 @@ impl Course {
         files
     }
 
-    /// Puts `mark` in place of the indent of each test, in a crate's `tests`, that is no checkpoint.
-    fn mark_the_rest(&self, files: &mut Files, tests: &str, mark: fn(&str) -> String) {
+    /// Puts `mark` in place of the indent of each test, in `part` of a crate, that is no checkpoint.
+    fn mark_the_rest(&self, files: &mut Files, part: &str, mark: fn(&str) -> String) {
         let folders =
             self.exercises.iter().flat_map(|it| [it.folder(), it.checkpoint.folder.clone()]);
         for folder in folders.collect::<BTreeSet<_>>() {
@@ -53,7 +53,7 @@ impl Course {
                 .filter(|exercise| exercise.checkpoint.folder == folder)
                 .flat_map(|exercise| &exercise.checkpoint.tests)
                 .collect();
-            let place = format!("{folder}/{tests}");
+            let place = format!("{folder}/{part}");
             for (path, file) in files.iter_mut().filter(|(path, _)| path.starts_with(&place)) {
                 if let Some(module) = module_of(path, &folder) {
                     let is_checkpoint =
@@ -115,10 +115,10 @@ fn test_name(exercise: &Exercise) -> String {
     format!("exercise_{:02}_{}", exercise.number, exercise.name.replace('-', "_"))
 }
 
-/// What stands before a test's name, if `path` is a file of tests in `folder`.
+/// What stands before a test's name, if `path` is a Rust file in `folder`.
 fn module_of(path: &str, folder: &str) -> Option<String> {
-    let file = path.strip_prefix(folder)?.strip_prefix("/tests/")?.strip_suffix(".rs")?;
-    Some(match file.strip_prefix("it/") {
+    let file = path.strip_prefix(folder)?.strip_suffix(".rs")?;
+    Some(match file.strip_prefix("/tests/it/") {
         Some("main") => String::new(),
         Some(module) => module.trim_end_matches("/mod").replace('/', "::") + "::",
         // No checkpoint is outside `it`, and no test has a name like this.
@@ -143,7 +143,7 @@ fn mark_tests(
             }
         } else if code == "#[test]" || code.starts_with("#[tokio::test") {
             is_test = true;
-        } else if code.starts_with("#[ignore") && code != IGNORE {
+        } else if code.starts_with("#[ignore") {
             is_test = false;
         }
         text.extend([&indent, code, "\n"]);

@@ -80,7 +80,7 @@ pub(crate) struct Exercise {
     #[serde(default)]
     pub(crate) right: Vec<Edit>,
     #[serde(default)]
-    advice: Vec<advice::Advice>,
+    advice: Vec<Advice>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -98,6 +98,14 @@ pub(crate) struct Checkpoint {
     #[serde(default)]
     pub(crate) folder: String,
     pub(crate) tests: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Advice {
+    /// Signs of the wrong turn, in the learner's code or in what the failed check printed.
+    when: Vec<String>,
+    say: String,
 }
 
 impl Kind {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use similar::{DiffOp, TextDiff};
 
 use super::answer::Piece;
-use super::{Answer, Course, Exercise};
+use super::{Answer, Exercise};
 use crate::outline;
 use crate::tree::{File, Files};
 
@@ -42,14 +42,16 @@ impl Spliced {
     }
 }
 
-pub(crate) fn splice(course: &Course, answers: &[(&Exercise, &Answer)]) -> Result<Spliced> {
-    let mut spliced = Spliced { files: course.with_only_checkpoints(), origins: BTreeMap::new() };
+/// `solved` is the course, with whichever tests the caller wants.
+pub(crate) fn splice(solved: Files, answers: &[(&Exercise, &Answer)]) -> Result<Spliced> {
+    let mut spliced = Spliced { files: solved, origins: BTreeMap::new() };
     for (exercise, answer) in answers {
         match answer {
             Answer::Function { source, .. } if !spliced.origins.contains_key(&exercise.path) => {
                 let neighbours = answers.iter().filter(|(other, _)| other.path == exercise.path);
-                let (text, origins) =
-                    splice_file(&course.text(&exercise.path)?, source, neighbours)?;
+                let ours =
+                    spliced.files.get(&exercise.path).context("the course lacks its file")?;
+                let (text, origins) = splice_file(&ours.text(), source, neighbours)?;
                 spliced.files.insert(exercise.path.clone(), File::new(text));
                 spliced.origins.insert(exercise.path.clone(), origins);
             }

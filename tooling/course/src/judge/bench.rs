@@ -137,7 +137,7 @@ impl<'a> Bench<'a> {
         let mut build = Build {
             diagnostics: Vec::new(),
             log: String::new(),
-            succeeded: finished.code == Some(0),
+            succeeded: finished.code() == Some(0),
             tests: Vec::new(),
         };
         for line in finished.output.lines() {
@@ -165,7 +165,7 @@ impl<'a> Bench<'a> {
         files: &Files,
         package: &str,
         tests: &[String],
-    ) -> Result<exec::Finished> {
+    ) -> Result<process::Finished> {
         self.lay_out(files)?;
         let mut cargo = self.cargo("test");
         cargo.args(["--package", package, "--tests", "--", "--exact"]).args(tests);

@@ -60,7 +60,7 @@ fn run_test(bench: &Bench, exercise: &Exercise, binary: &Path, test: &str) -> Re
         Ok(Verdict::new(outcome, reason, format!("{printed}{details}")))
     };
     let failed = |why: &str| verdict(Outcome::Failed, why, why);
-    if finished.timed_out {
+    if finished.status.is_none() {
         let details = format!(
             "It was stopped after {} s. Is there a loop, or a wait, with no end?",
             timeout.as_secs()
@@ -82,7 +82,7 @@ fn run_test(bench: &Bench, exercise: &Exercise, binary: &Path, test: &str) -> Re
     }
     let reached_snapshot =
         bench.course.snapshot(exercise, test).is_none_or(|path| written.join(path).is_file());
-    match finished.code {
+    match finished.code() {
         Some(0) if finished.output.contains("test result: ok. 1 passed") && reached_snapshot => {
             Ok(Verdict::passed())
         }

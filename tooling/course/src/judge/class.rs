@@ -47,9 +47,6 @@ pub(crate) fn judge_class(
                 case.exercise.checkpoint.folder == **folder && !verdicts.contains_key(&case.key)
             };
             let open: Vec<&Case> = cases.iter().filter(is_open).collect();
-            if !open.is_empty() && !std::mem::replace(&mut is_proved, true) {
-                prove_the_machine(bench, exercises, folder)?;
-            }
             let passed = pass_together(bench, open.clone())?;
             for case in open {
                 let verdict = match passed.contains(&&case.key) {
@@ -59,6 +56,8 @@ pub(crate) fn judge_class(
                 // Only passes are kept for next time: a failure may be the machine's, such as no Python.
                 if verdict.outcome == Outcome::Passed {
                     tree::File::new(String::new()).write(&bench.passes().join(&case.key))?;
+                } else if !std::mem::replace(&mut is_proved, true) {
+                    prove_the_machine(bench, exercises, folder)?;
                 }
                 verdicts.insert(&case.key, verdict);
             }
@@ -114,7 +113,7 @@ fn pass_together<'a>(bench: &Bench, mut cases: Vec<&'a Case>) -> Result<Vec<&'a 
     let mut passed = Vec::new();
     while cases.len() > 1 {
         let answers: Vec<_> = cases.iter().map(|case| (case.exercise, case.answer)).collect();
-        let spliced = splice(bench.course, &answers)?;
+        let spliced = splice(bench.course.with_only_checkpoints(), &answers)?;
         let build = bench.build(&spliced.files, cases[0].exercise)?;
         let Some(tests) = build.tests_of(cases[0].exercise) else {
             // Try again without the answers that the errors point at.

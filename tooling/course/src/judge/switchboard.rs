@@ -2,30 +2,32 @@
 //!
 //! The function gets all their bodies, and the solution's. A file says which of them runs. An answer
 //! that does not fit in, such as a whole folder or one that does not compile, is built alone.
+//!
+//! It builds the tests as a learner is given them, so that `cargo test` can share the build.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
-use super::{Bench, Build, Verdict, judge_built, messages};
+use super::alone::judge_built;
+use super::bench::{Bench, Build};
+use super::{Verdict, messages};
 use crate::exercise::{Answer, Course, Exercise, Spliced, splice};
 use crate::outline;
-use crate::tree::{File, Files};
+use crate::tree::File;
 
 pub(crate) struct Switchboard<'a> {
     pub(crate) bench: &'a Bench<'a>,
     switch: PathBuf,
     functions: Vec<Switched<'a>>,
-    /// Most answers change only the switch, and then cargo need not even be asked.
-    last: RefCell<Option<Built>>,
-}
-
-struct Built {
-    files: Files,
-    folder: String,
-    build: Build,
+    /// The course with all of `functions` in it. Most answers change only the switch, and so cost
+    /// no more than a run of their checkpoint.
+    whole: OnceCell<Rc<Spliced>>,
+    /// The last build and its crate's folder, if that was of `whole` and the bench still holds it.
+    last: RefCell<Option<(String, Build)>>,
 }
 
 /// One exercise's function, with all its bodies.
@@ -43,8 +45,8 @@ impl<'a> Switchboard<'a> {
         let functions = answers.iter().filter_map(|(exercise, answers)| {
             Switched::new(bench.course, exercise, answers, &switch).ok()
         });
-        let mut board =
-            Self { bench, functions: functions.collect(), switch, last: RefCell::default() };
+        let (functions, whole, last) = (functions.collect(), OnceCell::new(), RefCell::default());
+        let mut board = Self { bench, switch, functions, whole, last };
         let crates: BTreeMap<_, _> =
             answers.iter().map(|(it, _)| (&it.checkpoint.folder, *it)).collect();
         for exercise in crates.into_values() {
@@ -56,18 +58,18 @@ impl<'a> Switchboard<'a> {
     /// Like [`super::judge`].
     pub(crate) fn judge(&self, exercise: &Exercise, answer: &Answer) -> Result<Verdict> {
         let spliced = self.select(&[(exercise, answer)])?;
-        let folder = exercise.checkpoint.folder.clone();
-        let build = match self.last.take().filter(|last| last.folder == folder) {
-            Some(last) => last.build,
-            None => self.bench.build(&spliced.files, exercise)?,
-        };
+        let folder = &exercise.checkpoint.folder;
+        let known = self.last.take().filter(|(built, _)| built == folder).map(|(_, build)| build);
+        let build = known.map_or_else(|| self.bench.build(&spliced.files, exercise), Ok)?;
         let verdict = judge_built(self.bench, exercise, answer, &spliced, &build);
-        self.last.replace(Some(Built { files: spliced.files, folder, build }));
+        if self.whole.get().is_some_and(|whole| Rc::ptr_eq(whole, &spliced)) {
+            self.last.replace(Some((folder.clone(), build)));
+        }
         verdict
     }
 
     /// Like [`splice`], but what it gives holds these answers only until the next call.
-    pub(crate) fn select(&self, answers: &[(&Exercise, &Answer)]) -> Result<Spliced> {
+    pub(crate) fn select(&self, answers: &[(&Exercise, &Answer)]) -> Result<Rc<Spliced>> {
         let (mut chosen, mut keys) = (answers.to_vec(), String::new());
         for switched in &self.functions {
             match chosen.iter_mut().find(|(it, _)| it.name == switched.exercise.name) {
@@ -79,10 +81,14 @@ impl<'a> Switchboard<'a> {
                 Some(_) => {}
             }
         }
+        let all_fit = keys.lines().count() == answers.len();
         File::new(keys).write(&self.switch)?;
-        let spliced = splice(self.bench.course, &chosen)?;
-        self.last.borrow_mut().take_if(|last| last.files != spliced.files);
-        Ok(spliced)
+        if let Some(whole) = self.whole.get().filter(|_| all_fit) {
+            return Ok(whole.clone());
+        }
+        self.last.take();
+        let spliced = Rc::new(splice(self.bench.course.files.clone(), &chosen)?);
+        Ok(if all_fit { self.whole.get_or_init(|| spliced).clone() } else { spliced })
     }
 
     /// Builds the crate of `exercise`, and says whether any function had to go.
@@ -94,6 +100,9 @@ impl<'a> Switchboard<'a> {
         }
         if !build.succeeded && self.functions.len() == count {
             self.functions.clear();
+        }
+        if self.functions.len() < count {
+            self.whole.take();
         }
         Ok(self.functions.len() < count)
     }

@@ -9,9 +9,9 @@ use crate::judge::Switchboard;
 pub(super) fn fails_as_given(board: &Switchboard, exercise: &Exercise) -> Result<()> {
     let bench = board.bench;
     let starter = Answer::starter(bench.course, exercise)?;
-    let files = board.select(&[(exercise, &starter)])?.files;
+    let spliced = board.select(&[(exercise, &starter)])?;
     let tests = tests_in(&exercise.chapter, exercise);
-    let ran = bench.cargo_test(&files, &exercise.chapter, &tests)?;
+    let ran = bench.cargo_test(&spliced.files, &exercise.chapter, &tests)?;
     ensure!(
         tests.iter().any(|test| ran.output.contains(&format!("test {test} ... FAILED"))),
         "`cargo test -p {}` should fail on its starter:\n{}",
@@ -31,7 +31,7 @@ pub(super) fn passes_with(
     let bench = board.bench;
     let answers: Vec<_> = answers.iter().map(|(exercise, answer)| (*exercise, answer)).collect();
     let ran = bench.cargo_test(&board.select(&answers)?.files, chapter, &[])?;
-    ensure!(ran.code == Some(0), "it fails on answers that pass `check`:\n{}", ran.output);
+    ensure!(ran.code() == Some(0), "it fails on answers that pass `check`:\n{}", ran.output);
 
     let wanted: Vec<_> = bench.course.up_to(chapter).flat_map(|it| tests_in(chapter, it)).collect();
     let passed: Vec<_> = ran
