@@ -1,13 +1,13 @@
 //! Debug builds, as a class makes them.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, time::Instant};
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use crate::{median, repository};
+use crate::figures::median;
 
 const BASELINE: &str = r#"[package]
 name = "baseline"
@@ -105,4 +105,8 @@ pub(crate) fn twice() -> Result<()> {
         built.extend(new);
     }
     Ok(())
+}
+
+pub(crate) fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }

@@ -15,7 +15,8 @@ use s07_permissions::{Gate, Mode, Nobody, Policy};
 use s19_mcp::{MCPClient, Router, Timeouts};
 use serde_json::json;
 
-use crate::{echo, median, others, ratio, usage};
+use crate::figures::{median, ratio};
+use crate::{echo, others, usage};
 
 pub(crate) const CALLS: usize = 5000;
 pub(crate) const ROUNDS: usize = 15;

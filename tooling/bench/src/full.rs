@@ -5,8 +5,9 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::calls::{self, CALLS, ROUNDS};
+use crate::figures::{median, ratio};
 use crate::runs::{self, Host};
-use crate::{median, ratio, usage};
+use crate::usage;
 
 pub(crate) async fn against_s19() -> Result<()> {
     let host = Host::new("full-agent")?;

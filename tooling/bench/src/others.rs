@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::{echo, repository};
+use crate::{builds::repository, echo};
 
 /// Each client's name, and the command that makes `calls` echo calls with it.
 /// With none installed there is nothing to compare with, and this says so.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
 use crate::usage::{self, Usage};
-use crate::{builds, echo, median, others};
+use crate::{builds, echo, figures::median, others};
 
 pub(crate) const ROUNDS: usize = 7;
 
