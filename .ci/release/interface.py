@@ -1,9 +1,11 @@
 """Finds out the binaries' commands, flags and JSON fields, by running them.
 
-Usage: interface.py FOLDER_OF_BINARIES [RECORD]
+Usage, from the top of the course that they were built from: interface.py FOLDER_OF_BINARIES [RECORD]
 
 With no record it prints one: on each line a subject and what holds of it, with tabs between.
 With a record it fails if any of that no longer holds. More may hold.
+
+Only a release's own binaries write the record, once they have passed the one before.
 """
 
 import json
@@ -15,10 +17,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-CHAPTERS = ["s01-loop", "s02-tools", "s07-permissions", "s19-mcp"]
-CHAPTERS += ["s19a-capability-layers", "s19b-agent-as-server"]
+# Each chapter, and the electives that build on it.
+LEVELS = [
+    ["s01-loop"],
+    ["s02-tools"],
+    ["s07-permissions", "compaction"],
+    ["s19-mcp", "hooks", "instructions", "skills", "subagents", "tool-search", "write-a-server"],
+    ["s19a-capability-layers", "trust"],
+    ["s19b-agent-as-server", "full-agent"],
+]
 
-# Each is run with the chapter of that index, and with every later one.
+# Each is run with the binaries of that level, and of every later one.
 RUNS = [
     (0, "ask --model script:script.json --max-turns 1 Go."),
     (0, "--no-such-flag"),
@@ -37,10 +46,21 @@ RUNS = [
     (5, "tools --json --mcp-config agent.json"),
 ]
 
+# And these with one binary.
+OWN_RUNS = [
+    "instructions context --json",
+    "write-a-server check files --mcp-config bundled.json",
+    "full-agent context --json",
+    "full-agent plugins --json --plugin-dir plugin",
+    "full-agent eval --json --model script:says.json",
+    "full-agent ask --json --model script:says.json Go.",
+    "exam --json --stage 1 -- true",
+]
+
 SHARED = "the shared flags"
 
 binaries = Path(sys.argv[1]).resolve()
-repository = Path(__file__).resolve().parents[2]
+repository = Path.cwd()
 
 
 def run(words, folder):
@@ -107,23 +127,30 @@ def observe():
     for name, text in {
         "notes.txt": "pelican",
         "script.json": json.dumps({"turns": [reads], "repeat": True}),
+        "says.json": json.dumps({"turns": [{"say": "Done."}], "repeat": True}),
+        "plugin/.claude-plugin/plugin.json": json.dumps({"name": "kit", "version": "1.0.0"}),
+        "plugin/.mcp.json": served(files="files"),
+        "plugin/skills/greet/SKILL.md": "---\ndescription: Greets.\n---\nSay hello.\n",
         "bundled.json": served(files="files", text="text", calendar="calendar"),
         "showcase.json": served(tea="showcase", broken="faulty --crash"),
         "agent.json": served(agent="agent --remote-approvals --model script:script.json"),
     }.items():
+        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
         (scratch / name).write_text(text)
 
-    for binary in [*CHAPTERS, "course"]:
+    for binary in [*sum(LEVELS, []), "course"]:
         yield from commands([binary])
-    for first, line in RUNS:
-        for binary in CHAPTERS[first:]:
-            yield f"$ {binary} {line}", outputs([binary, *shlex.split(line)], scratch)
+    lines = [f"{binary} {line}" for first, line in RUNS for binary in sum(LEVELS[first:], [])]
+    for line in lines + OWN_RUNS:
+        yield f"$ {line}", outputs(shlex.split(line), scratch)
 
     yield "$ course list --json", outputs(["course", "list", "--json"], repository)
-    yield "$ course grade --json", outputs(["course", "grade", "--json", scratch], repository)
+    for flag in ("--json", "--gradescope"):
+        yield f"$ course grade {flag}", outputs(["course", "grade", flag, scratch], repository)
     header = run(["course", "grade", "--csv", scratch], repository).stdout.split("\n")[0]
     yield "$ course grade --csv", {f"{at}: {name}" for at, name in enumerate(header.split(",")[:3])}
-    for exercise in json.loads(run(["course", "list", "--json"], repository).stdout):
+    chapters = [folder.name for folder in repository.glob("exercises/*/")]
+    for exercise in json.loads(run(["course", "list", "--json", *chapters], repository).stdout):
         yield f"exercise {exercise['number']}", {exercise["name"]}
 
 

@@ -39,7 +39,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # .ci/promises compares with the release.
+          fetch-depth: 0 # .ci/promises grades the releases' answers.
       - uses: mamba-org/setup-micromamba@v2
       - name: Allow the loopback-only network that the outside programs run in
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0

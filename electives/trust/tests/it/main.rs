@@ -4,6 +4,7 @@ mod binary;
 mod confining;
 mod exercises;
 mod pinning;
+mod release;
 
 use std::path::PathBuf;
 

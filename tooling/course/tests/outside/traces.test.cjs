@@ -6,10 +6,11 @@ const { test } = require("node:test");
 const { ROOT, SITE, address, tab, clipped, faint } = require("./reader.cjs");
 
 const traces = fs.readdirSync(path.join(SITE, "traces"));
+const isProgram = (elective) => fs.existsSync(path.join(ROOT, "electives", elective, "src/main.rs"));
 const LONGEST = "traces/s19a-capability-layers.html";
 
 test("each chapter and elective has a trace, and each leads to the other", async (t) => {
-  const folders = [...fs.readdirSync(ROOT).filter((name) => /^s\d/.test(name)), ...fs.readdirSync(path.join(ROOT, "electives"))];
+  const folders = [...fs.readdirSync(ROOT).filter((name) => /^s\d/.test(name)), ...fs.readdirSync(path.join(ROOT, "electives")).filter(isProgram)];
   assert.deepEqual(traces.toSorted(), folders.map((name) => `${name}.html`).sort());
   const page = await tab(t);
   for (const name of traces) {
