@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 
 use super::{Bench, Outcome, Verdict, checkpoint, judge, messages};
-use crate::exercise::{Answer, Exercise, splice};
+use crate::exercise::{Answer, Course, Exercise, splice};
 use crate::{screen, tree};
 
 struct Case<'a> {
@@ -47,7 +47,14 @@ pub(crate) fn judge_class(
                 case.exercise.checkpoint.folder == **folder && !verdicts.contains_key(&case.key)
             };
             let open: Vec<&Case> = cases.iter().filter(is_open).collect();
-            let passed = pass_together(bench, open.clone())?;
+            if !open.is_empty() && !std::mem::replace(&mut is_proved, true) {
+                prove_the_machine(bench, exercises, folder)?;
+            }
+            // The solutions have just passed, and an answer in their very words need not again.
+            let (same, others): (Vec<&Case>, _) =
+                open.iter().partition(|case| case.is_the_solution(course));
+            let mut passed = pass_together(bench, others)?;
+            passed.extend(same.iter().map(|case| &case.key));
             for case in open {
                 let verdict = match passed.contains(&&case.key) {
                     true => Verdict::passed(),
@@ -56,8 +63,6 @@ pub(crate) fn judge_class(
                 // Only passes are kept for next time: a failure may be the machine's, such as no Python.
                 if verdict.outcome == Outcome::Passed {
                     tree::File::new(String::new()).write(&bench.passes().join(&case.key))?;
-                } else if !std::mem::replace(&mut is_proved, true) {
-                    prove_the_machine(bench, exercises, folder)?;
                 }
                 verdicts.insert(&case.key, verdict);
             }
@@ -85,6 +90,10 @@ impl<'a> Case<'a> {
         } else {
             bench.passes().join(&self.key).exists().then(Verdict::passed)
         })
+    }
+
+    fn is_the_solution(&self, course: &Course) -> bool {
+        Answer::solution(course, self.exercise).is_ok_and(|it| it.digest() == self.answer.digest())
     }
 
     fn is_broken_file(&self) -> bool {
