@@ -1,27 +1,14 @@
 //! A hard edge: a tool list goes out of date. The server says so, or gives it a time to live.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, MutexGuard};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use models::ToolSpec;
 use rmcp::ClientHandler;
 use tokio::time::timeout;
-use wire::Changed;
 
 use super::MCPClient;
-
-/// The two signs that a list has changed.
-pub(super) struct Signs {
-    notice: Changed,
-    expiry: Mutex<Option<Instant>>,
-}
-
-impl Signs {
-    pub(super) fn new(notice: Changed) -> Self {
-        Self { notice, expiry: Mutex::default() }
-    }
-}
 
 impl<H: ClientHandler + Clone> MCPClient<H> {
     /// The tools, which are listed again if they are out of date.

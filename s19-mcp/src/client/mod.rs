@@ -2,6 +2,7 @@
 
 mod freshness;
 mod parts;
+mod signs;
 
 use std::{sync::Arc, time::Duration};
 
@@ -42,7 +43,7 @@ pub struct MCPClient<H: ClientHandler = ClientConfig> {
     timeouts: Timeouts,
     child: Option<Child>,
     tools: Mutex<Arc<[ToolSpec]>>,
-    changed: freshness::Signs,
+    changed: signs::Signs,
 }
 
 impl MCPClient {

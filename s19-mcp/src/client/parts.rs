@@ -9,7 +9,7 @@ use rmcp::{
 use tokio::sync::Mutex;
 use wire::{Changed, Child, Wire};
 
-use super::{MCPClient, Timeouts, freshness::Signs};
+use super::{MCPClient, Timeouts, signs::Signs};
 use crate::edges::{eras, undeclared};
 
 impl MCPClient {
@@ -46,7 +46,7 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
             timeouts,
             child: None,
             tools: Mutex::default(),
-            changed: Signs::new(changed),
+            changed: Signs { notice: changed, expiry: Default::default() },
         })
     }
 

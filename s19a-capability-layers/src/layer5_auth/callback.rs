@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use std::{collections::HashMap, io::ErrorKind, time::Duration};
 
 use anyhow::{Context, Result};
+use config::OAuth;
 use futures_util::{StreamExt, future::select_all, stream::FuturesUnordered};
 use reqwest::Url;
 use tokio::{
@@ -25,28 +26,22 @@ pub(super) struct Callback {
 }
 
 impl Callback {
-    /// Listens at `http://127.0.0.1:PORT/callback`. Port 0 is any free port.
-    pub(super) async fn listen(port: u16) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
+    /// Listens where `settings` say. Port 0 is any free port. The host and the path are kept as
+    /// written, since an issuer compares the URL with the registered one letter by letter.
+    pub(super) async fn listen(settings: &OAuth) -> Result<Self> {
+        let OAuth { callback_host: host, callback_port: port, callback_path: path, .. } = settings;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, *port)).await;
         let listener = listener.with_context(|| format!("cannot listen on port {port}"))?;
-        let url = format!("http://{}/callback", listener.local_addr()?).parse()?;
-        Ok(Self { listeners: vec![listener], url })
-    }
-
-    /// Takes another name for loopback, and another path. An issuer compares the URL with the one
-    /// that was registered, letter by letter.
-    pub(super) async fn named(mut self, host: &str, path: &str) -> Result<Self> {
-        let port = self.listeners[0].local_addr()?.port();
-        self.url = format!("http://{host}:{port}{path}").parse()?;
+        let (port, mut listeners) = (listener.local_addr()?.port(), vec![listener]);
         if host != "127.0.0.1" {
             match TcpListener::bind((Ipv6Addr::LOCALHOST, port)).await {
-                Ok(listener) => self.listeners.push(listener),
+                Ok(listener) => listeners.push(listener),
                 // With no IPv6, `localhost` has only the one meaning.
                 Err(error) if host == "localhost" && error.kind() != ErrorKind::AddrInUse => {}
                 Err(error) => return Err(error).context(format!("cannot listen on port {port}")),
             }
         }
-        Ok(self)
+        Ok(Self { listeners, url: format!("http://{host}:{port}{path}").parse()? })
     }
 
     /// Waits for the visit that carries `state`. Any web page can send the browser here, but only

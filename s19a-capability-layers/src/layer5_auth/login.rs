@@ -40,9 +40,7 @@ impl Account {
         let scopes: Vec<&str> = scopes.iter().map(String::as_str).collect();
 
         // 3. Tell the issuer who we are, and where to send the browser afterwards.
-        let callback = Callback::listen(self.settings.callback_port).await?;
-        let (host, path) = (&self.settings.callback_host, &self.settings.callback_path);
-        let callback = callback.named(host, path).await?;
+        let callback = Callback::listen(&self.settings).await?;
         let client = self.introduce(&mut oauth, &issuer, callback.url.as_str(), &scopes).await?;
         oauth.configure_client(client.clone())?;
 
