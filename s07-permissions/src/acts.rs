@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use rules::{Act, File, Kind};
+use rules::{Act, File, Kind, shell};
 use s02_tools::{Change, Effect};
 
 pub(crate) fn acts(tool: &str, effect: &Effect, root: &Path) -> Vec<Act> {
@@ -28,7 +28,7 @@ pub(crate) fn acts(tool: &str, effect: &Effect, root: &Path) -> Vec<Act> {
 }
 
 fn acts_of_line(text: &str, root: &Path, own: impl Fn(Kind) -> Act) -> Vec<Act> {
-    let line = rules::shell::read(text);
+    let line = shell::read(text);
     // A line with no command in it must not pass for want of anything to judge.
     let needs_permission = line.commands.is_empty() && line.doubts.is_empty();
     let mut acts = vec![Act { needs_permission, ..own(Kind::Line(text.into())) }];

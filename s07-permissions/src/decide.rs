@@ -1,8 +1,8 @@
 //! The decision. Deny beats ask beats allow; then the mode decides.
 
-use rules::shell::Match;
-use rules::{Act, Kind};
+use rules::{Act, Kind, shell};
 use s02_tools::Effect;
+use shell::Match;
 
 use crate::acts::acts;
 use crate::{Mode, Policy};

@@ -13,13 +13,14 @@
 //! - `question.rs`: asking a person.
 //! - `settings.rs`: rules from flags and from files.
 //!
-//! The hard edges are `protected.rs` and `preview.rs`. Whether one rule fits one act is the job of
-//! the `rules` crate, and reading a shell line is that of the `shell` crate. `one_call.rs` is for
-//! the elective on hooks.
+//! The hard edges are `protected.rs`, `preview.rs` and `offer.rs`. Whether one rule fits one act is
+//! the job of the `rules` crate, and reading a shell line is that of `rules::shell`. `one_call.rs`
+//! is for the elective on hooks.
 
 mod acts;
 mod decide;
 mod gate;
+mod offer;
 mod one_call;
 mod policy;
 mod preview;

@@ -3,12 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rules::{Act, Protected, Rule};
+use rules::{Act, Kind, Protected, Rule};
 use s01_loop::Workspace;
-use s02_tools::Effect;
 
-use crate::Verdict;
-use crate::acts::acts;
 use crate::protected::ALWAYS;
 
 /// What happens to a call that no rule mentions.
@@ -28,9 +25,6 @@ pub enum Mode {
     #[value(alias = "bypassPermissions")]
     Bypass,
 }
-
-/// Writes a rule that allows an act.
-type Writer = fn(&Act, &Path) -> Option<String>;
 
 /// What the user permits.
 #[derive(Clone)]
@@ -85,29 +79,8 @@ impl Policy {
         self
     }
 
-    /// The narrowest rules that would let this call run unasked, or none if no rules can.
-    pub fn rules_to_allow(&self, tool: &str, effect: &Effect) -> Vec<String> {
-        self.rules_for(tool, effect, Rule::narrowest)
-    }
-
-    pub(crate) fn rules_for(&self, tool: &str, effect: &Effect, write: Writer) -> Vec<String> {
-        let (mut trial, mut rules) = (self.clone(), Vec::new());
-        for act in acts(tool, effect, &self.root) {
-            if !trial.passes(&act) {
-                // Each rule is tried before it is offered: it would lose to an ask rule, for one.
-                let Some(rule) = write(&act, &self.root) else { return Vec::new() };
-                match trial.allow(&rule) {
-                    Ok(wider) if wider.passes(&act) => trial = wider,
-                    _ => return Vec::new(),
-                }
-                rules.push(rule);
-            }
-        }
-        rules
-    }
-
-    fn passes(&self, act: &Act) -> bool {
-        self.decide(act).is_none_or(|decision| decision.verdict == Verdict::Allow)
+    pub(crate) fn is_protected(&self, act: &Act) -> bool {
+        matches!(&act.kind, Kind::Write(file) if self.protected.covers(&file.path))
     }
 }
 

@@ -1,10 +1,6 @@
 //! Files that decide what runs next: the rules themselves, the lists of servers, git's hooks.
 //! A model that could write these unasked could grant itself anything.
 
-use rules::{Act, Kind};
-
-use crate::Policy;
-
 /// The bare names hold in every folder. The paths are there in case they are links.
 pub(crate) const ALWAYS: [&str; 8] = [
     ".agent",
@@ -16,9 +12,3 @@ pub(crate) const ALWAYS: [&str; 8] = [
     ".git/config",
     ".git/hooks",
 ];
-
-impl Policy {
-    pub(crate) fn is_protected(&self, act: &Act) -> bool {
-        matches!(&act.kind, Kind::Write(file) if self.protected.covers(&file.path))
-    }
-}

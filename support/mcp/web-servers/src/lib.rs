@@ -8,6 +8,7 @@
 //! | `site.rs`       | Puts any MCP server at a URL; stops it and starts it again           |
 //! | `streamable.rs` | The Streamable HTTP transport                                        |
 //! | `sse.rs`        | The older HTTP+SSE transport                                         |
+//! | `transport.rs`  | What those two have in common                                        |
 //! | `era.rs`        | Keeps a server to one protocol era; serves it on stdio               |
 //! | `showcase/`     | One server with everything: resources, prompts, questions, progress  |
 //! | `oauth/`        | An authorization server, and the guard that asks for its tokens      |
@@ -20,6 +21,7 @@ mod showcase;
 mod site;
 mod sse;
 mod streamable;
+mod transport;
 
 pub use era::{Era, serve_stdio};
 pub use oauth::Authority;

@@ -14,16 +14,8 @@ use crate::{
     oauth::Guard,
     sse::Sse,
     streamable::Streamable,
+    transport::Transport,
 };
-
-/// One way to carry MCP over HTTP.
-#[async_trait]
-pub(crate) trait Transport: Send + Sync {
-    /// The path that a client is configured with.
-    fn path(&self) -> &'static str;
-    async fn answer(&self, request: Request, era: Era) -> Response;
-    async fn expire_sessions(&self);
-}
 
 /// A server that has not started yet.
 #[must_use]

@@ -24,7 +24,7 @@ use crate::{
     Era,
     era::InEra,
     http::{self, Fields, Request, Response},
-    site::Transport,
+    transport::Transport,
 };
 
 const QUEUED_MESSAGES: usize = 64;

@@ -19,7 +19,7 @@ use tokio_util::sync::DropGuard;
 use crate::{
     Era,
     http::{self, Request, Response},
-    site::Transport,
+    transport::Transport,
 };
 
 pub(crate) struct Streamable<S> {

@@ -8,7 +8,7 @@ use rmcp::model::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, resources::TEAS, tools::say};
+use super::{Context, resources::TEAS, say};
 
 /// What the question, and so its answer, is filed under in the new era.
 const KEY: &str = "question";

@@ -13,7 +13,7 @@ use rmcp::{
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Context, Showcase, Waits, questions};
+use super::{Context, Showcase, Waits, questions, say};
 
 const MAX_COUNT: u32 = 1000;
 
@@ -144,8 +144,4 @@ fn tool<Arguments: JsonSchema + 'static>(name: &'static str, description: &'stat
 
 fn arguments<Arguments: DeserializeOwned>(call: &CallToolRequestParams) -> Result<Arguments> {
     Ok(serde_json::from_value(call.arguments.clone().unwrap_or_default().into())?)
-}
-
-pub(super) fn say(text: impl Into<String>) -> CallToolResponse {
-    CallToolResult::success(vec![ContentBlock::text(text)]).into()
 }
