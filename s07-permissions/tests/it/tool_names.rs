@@ -73,3 +73,12 @@ fn a_star_for_every_server_can_only_stop_calls() {
         assert!(project.policy(Mode::Default, &[]).allow(rule).is_err());
     }
 }
+
+#[test]
+fn a_question_mark_is_only_itself_and_an_underscore_is_any_sign() {
+    let project = Project::new();
+    let policy = project.policy(Mode::Bypass, &["deny mcp__s(a?)", "deny mcp__s__b-c_d"]);
+    expect(&policy, Deny, [remote("s", "a?"), remote("s", "b-c.d"), remote("s", "B-c-d")]);
+    expect(&policy, Allow, [remote("s", "ab"), remote("s", "b-cxd"), remote("s", "b.c.d")]);
+    expect(&project.policy(Mode::Default, &["allow mcp__s(a?)"]), Ask, [remote("s", "ab")]);
+}

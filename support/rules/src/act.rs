@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::shell;
 use crate::shown::{show, tidy};
 
 /// The most of a command, a path or a rule that is quoted in a reason.
@@ -29,7 +30,7 @@ pub enum Kind {
     /// Changing a file.
     Write(File),
     /// Running one command of a shell line.
-    Run(crate::shell::Command),
+    Run(shell::Command),
     /// A shell line as a whole.
     Line(String),
     /// Asking another program to act.

@@ -4,11 +4,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::shell::Match;
 use anyhow::{Context, Result, ensure};
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::places::{Place, Places};
+use crate::shell::Match;
 use crate::shown::tidy;
 
 /// Variables that people start a path with, and how a pattern says the same.

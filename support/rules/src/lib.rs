@@ -6,8 +6,9 @@
 //!
 //! - `act.rs`: one thing that a tool call does.
 //! - `rule.rs`: `Bash(git status *)`, `Read(.env)` and the other forms.
-//! - `glob.rs`, `places.rs`: patterns for files. Those for commands are in the `shell` crate.
+//! - `glob.rs`, `places.rs`: patterns for files.
 //! - `protected.rs`: a set of those patterns.
+//! - `shell/`: what a bash line holds, and patterns for commands.
 //! - `tool_names.rs`, `wildcard.rs`: patterns for tools and servers.
 //! - `settings.rs`: the `permissions` object of a settings file.
 //! - `advice.rs`, `restrictions.rs`: warnings about rules and keys that do less than they seem to.

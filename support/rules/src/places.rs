@@ -6,10 +6,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::shell::Match;
 use globset::GlobMatcher;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::shell::Match;
 use crate::wildcard;
 
 /// Past this many files in a folder, we stop looking, and the answer is "maybe".
@@ -113,8 +113,7 @@ impl<'a> Places<'a> {
 }
 
 fn bash_would_take(pattern: &str, name: &str) -> bool {
-    (pattern.starts_with('.') || !name.starts_with('.'))
-        && wildcard::fits(pattern, name, |a, b| a == b)
+    (pattern.starts_with('.') || !name.starts_with('.')) && wildcard::exactly(pattern, name)
 }
 
 /// One spelling for all that some file system treats as one name. Windows also ignores a name's

@@ -6,12 +6,12 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::shell::{Match, Pattern};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::act::{Act, Kind, QUOTED_BYTES};
 use crate::advice;
 use crate::glob::Glob;
+use crate::shell::{Match, Pattern};
 use crate::tool_names::{self, ToolName};
 
 /// One permission rule. Its paths are relative to `root`, the workspace, except that a single

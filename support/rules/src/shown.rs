@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
+use crate::shell;
+
 const MAX_FILE_BYTES: u64 = 4 * 1024 * 1024;
 /// Past this many lines, finding the shortest diff could take too long.
 const MAX_LINES_TO_SEARCH: usize = 5000;
@@ -40,8 +42,7 @@ pub fn real_name(path: &Path, root: &Path) -> String {
 /// A shell line, and below it where each link in it leads.
 pub fn with_links(line: &str, root: &Path) -> String {
     // A folder that is taken whole is listed under its own name too.
-    let files =
-        crate::shell::read(line).files.into_iter().filter(|file| !file.path.ends_with("**"));
+    let files = shell::read(line).files.into_iter().filter(|file| !file.path.ends_with("**"));
     let paths = files.map(|file| root.join(file.path));
     let links = paths.filter(|path| disk::real_path(path).is_ok_and(|real| real != *path));
     links.fold(line.into(), |text, path| format!("{text}\n# {}", real_name(&path, root)))

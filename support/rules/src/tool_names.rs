@@ -4,11 +4,11 @@
 //! is compared with the server and the tool that the effect states, and the name is never parsed.
 //! Nor is it ever made here: however a host renames a tool, the act comes with that name.
 
-use crate::shell::Match;
 use anyhow::{Result, ensure};
 
 use crate::act::{Act, Kind};
-use crate::wildcard;
+use crate::shell::Match;
+use crate::wildcard::{exactly, loosely};
 
 /// How Claude Code begins the name of a plugin's server: `mcp__plugin_{plugin}_{server}`.
 pub(crate) const FROM_A_PLUGIN: &str = "mcp__plugin_";
@@ -51,8 +51,7 @@ impl ToolName {
     }
 
     pub(crate) fn catches(&self, act: &Act) -> Match {
-        let by_name =
-            |name: &str| act.tool.as_ref().is_some_and(|tool| wildcard::fits(name, tool, exactly));
+        let by_name = |name: &str| act.tool.as_ref().is_some_and(|tool| exactly(name, tool));
         let Kind::Remote { server, tool } = &act.kind else {
             return if self.detail.is_none() && by_name(&self.name) {
                 Match::Yes
@@ -61,7 +60,7 @@ impl ToolName {
             };
         };
         let is_named = self.meanings().iter().any(|name| {
-            let fits_in_full = wildcard::fits(name, &format!("mcp__{server}__{tool}"), loosely);
+            let fits_in_full = loosely(name, &format!("mcp__{server}__{tool}"));
             // `mcp__a__*` fits the names of the server `a__b` too, but is not meant for them.
             match fits_in_full && name.contains('*') {
                 true => is_open_ended(name) || covers(name, server, tool, loosely),
@@ -90,9 +89,9 @@ impl ToolName {
         names
     }
 
-    fn is_pair(&self, server: &str, tool: &str, same: Same) -> bool {
-        after_server(&self.name, server, same) == Some("")
-            && self.detail.as_ref().is_some_and(|detail| wildcard::fits(detail, tool, same))
+    fn is_pair(&self, server: &str, tool: &str, fits: Fits) -> bool {
+        after_server(&self.name, server, fits) == Some("")
+            && self.detail.as_ref().is_some_and(|detail| fits(detail, tool))
     }
 
     fn has_starred_pair(&self) -> bool {
@@ -106,32 +105,22 @@ impl ToolName {
     }
 }
 
-/// Compares a character of a rule with one of a name.
-type Same = fn(char, char) -> bool;
+/// Compares a pattern with a name.
+type Fits = fn(&str, &str) -> bool;
 
-fn exactly(written: char, real: char) -> bool {
-    written == real
-}
-
-/// People copy names from many hosts, and write `_` for whatever one of them could not show.
-fn loosely(written: char, real: char) -> bool {
-    written.eq_ignore_ascii_case(&real) || written == '_' && !real.is_ascii_alphanumeric()
-}
-
-fn covers(name: &str, server: &str, tool: &str, same: Same) -> bool {
-    match after_server(name, server, same) {
+fn covers(name: &str, server: &str, tool: &str, fits: Fits) -> bool {
+    match after_server(name, server, fits) {
         Some("") => true,
-        rest => rest
-            .and_then(|rest| rest.strip_prefix("__"))
-            .is_some_and(|rest| wildcard::fits(rest, tool, same)),
+        rest => rest.and_then(|rest| rest.strip_prefix("__")).is_some_and(|rest| fits(rest, tool)),
     }
 }
 
 /// What follows `mcp__server`, if the name begins with that.
-fn after_server<'a>(name: &'a str, server: &str, same: Same) -> Option<&'a str> {
-    let mut rest = name.strip_prefix("mcp__")?.chars();
-    let is_next = |real| rest.next().is_some_and(|written| same(written, real));
-    server.chars().all(is_next).then_some(rest.as_str())
+fn after_server<'a>(name: &'a str, server: &str, fits: Fits) -> Option<&'a str> {
+    let rest = name.strip_prefix("mcp__")?;
+    let length = rest.chars().take(server.chars().count()).map(char::len_utf8).sum();
+    let (written, rest) = rest.split_at(length);
+    (written == server || !written.contains('*') && fits(written, server)).then_some(rest)
 }
 
 /// Whether a star comes before the server is named, as in `*` and `mcp__*`.

@@ -1,19 +1,17 @@
-//! A name in which `*` is any text.
+//! A name in which `*` is any text. At worst, time grows with the product of the two lengths.
 
-/// `same` takes a character of the pattern, and one of the text.
-pub(crate) fn fits(pattern: &str, text: &str, same: fn(char, char) -> bool) -> bool {
-    let text: Vec<char> = text.chars().collect();
-    // For each length, whether the pattern so far fits that much of the text.
-    let mut fits = vec![false; text.len() + 1];
-    fits[0] = true;
-    for wanted in pattern.chars() {
-        if wanted == '*' {
-            let first = fits.iter().position(|&fit| fit).unwrap_or(fits.len());
-            fits[first..].fill(true);
-        } else {
-            let next = text.iter().zip(&fits).map(|(&c, &fit)| fit && same(wanted, c));
-            fits = [false].into_iter().chain(next).collect();
-        }
-    }
-    fits[text.len()]
+use wildmatch::WildMatchPattern;
+
+/// A `?` is only itself, so the part of "any one character" goes to one that no name has.
+pub(crate) fn exactly(pattern: &str, name: &str) -> bool {
+    WildMatchPattern::<'*', '\0'>::new(pattern).matches(name)
+}
+
+/// People copy names from many hosts, and write `_` for whatever one of them could not show.
+/// So a `_` fits any one character, but no letter or digit.
+pub(crate) fn loosely(pattern: &str, name: &str) -> bool {
+    let (pattern, name) = (pattern.to_ascii_lowercase(), name.to_ascii_lowercase());
+    let is_sign = |c: char| !c.is_ascii_alphanumeric();
+    WildMatchPattern::<'*', '_'>::new(&pattern).matches(&name)
+        && exactly(&pattern.replace(|c| c != '*' && is_sign(c), "_"), &name.replace(is_sign, "_"))
 }

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use super::line::Command;
 use super::word::{Word, is_in};
 
-pub(crate) struct Arguments<'a> {
+pub(super) struct Arguments<'a> {
     /// The words before any `--`.
     leading: &'a [Word],
     /// An option's value is among these too, if it is a word of its own.
-    pub(crate) operands: Vec<&'a Word>,
+    pub(super) operands: Vec<&'a Word>,
 }
 
 impl<'a> Arguments<'a> {
-    pub(crate) fn of(command: &'a Command) -> Self {
+    pub(super) fn of(command: &'a Command) -> Self {
         let all = command.arguments();
         let end = all.iter().position(|word| word.text == "--").unwrap_or(all.len());
         let (leading, rest) = all.split_at(end);
@@ -22,11 +22,11 @@ impl<'a> Arguments<'a> {
         Self { leading, operands: plain.chain(rest.iter().skip(1)).collect() }
     }
 
-    pub(crate) fn has(&self, short: char, long: &str) -> bool {
+    pub(super) fn has(&self, short: char, long: &str) -> bool {
         self.leading.iter().any(|word| after(word, short, long).is_some())
     }
 
-    pub(crate) fn value(&self, short: char, long: &str) -> Option<PathBuf> {
+    pub(super) fn value(&self, short: char, long: &str) -> Option<PathBuf> {
         self.leading.iter().enumerate().find_map(|(index, word)| match after(word, short, long)? {
             "" => self.leading.get(index + 1)?.likely_path(),
             attached => Some(attached.into()),
@@ -44,7 +44,7 @@ fn after<'a>(word: &'a Word, short: char, long: &str) -> Option<&'a str> {
 }
 
 /// `-euo pipefail` and the like: options that change when bash stops, and not what it runs.
-pub(crate) fn are_plain_options(arguments: &[Word]) -> bool {
+pub(super) fn are_plain_options(arguments: &[Word]) -> bool {
     arguments.iter().all(|word| match word.text.strip_prefix(['-', '+']) {
         Some(letters) => letters.chars().all(|letter| "euxo".contains(letter)),
         None => is_in("pipefail errexit nounset xtrace", &word.text),

@@ -12,7 +12,7 @@ const NOT_UNDERSTOOD: &str = "alias bind caller compgen complete compopt coproc 
     unalias [[ ]]";
 
 impl Findings {
-    pub(crate) fn builtin(&mut self, name: &str, command: &Command) {
+    pub(super) fn builtin(&mut self, name: &str, command: &Command) {
         let arguments = command.arguments();
         let no_options = !arguments.iter().any(|w| w.could_be_option() && w.source != "$!");
         let understood = match name {

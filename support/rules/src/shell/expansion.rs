@@ -12,7 +12,7 @@ const EVALUATES: &str = "may evaluate text as code";
 
 impl Reader<'_> {
     /// Reads an expansion into `word`, if one starts here. `count` says whether it is in quotes.
-    pub(crate) fn expansion(&mut self, word: &mut Word, mut count: Count) -> bool {
+    pub(super) fn expansion(&mut self, word: &mut Word, mut count: Count) -> bool {
         let start = self.at;
         let rest = self.rest();
         if self.eat("`") {

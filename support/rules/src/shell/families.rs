@@ -23,7 +23,7 @@ const FAMILIES: [(&str, &[&str]); 9] = [
 
 impl Command {
     /// The text of a pattern for this command and its kin, such as `python -m pytest *`.
-    pub fn family(&self) -> Option<String> {
+    pub(crate) fn family(&self) -> Option<String> {
         let program = &self.words[self.program].text;
         let (_, jobs) = FAMILIES.iter().find(|(programs, _)| is_in(programs, program))?;
         let job = jobs.iter().find(|job| {
@@ -36,7 +36,7 @@ impl Command {
     }
 
     /// Whether no part of it is left to be filled in when the line runs.
-    pub fn is_known(&self) -> bool {
+    pub(crate) fn is_known(&self) -> bool {
         self.words.iter().all(|word| word.known().is_some())
     }
 }

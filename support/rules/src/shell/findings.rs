@@ -12,33 +12,33 @@ const MAX_FILES: usize = 1000;
 const MAX_DOUBTS: usize = 8;
 
 #[derive(Default)]
-pub(crate) struct Findings {
-    pub(crate) line: Line,
+pub(super) struct Findings {
+    pub(super) line: Line,
     /// A command that may change where a relative path leads, such as `cd`.
-    pub(crate) moved_by: Option<String>,
+    pub(super) moved_by: Option<String>,
     /// The first `cd`, and its folder, if it names that plainly.
-    pub(crate) plain_cd: Option<(String, PathBuf)>,
+    pub(super) plain_cd: Option<(String, PathBuf)>,
     /// The names that `cp` and `mv` were given.
-    pub(crate) placed: HashSet<OsString>,
+    pub(super) placed: HashSet<OsString>,
     /// Where else the `cd` commands so far may have led.
-    pub(crate) folders: Vec<PathBuf>,
+    pub(super) folders: Vec<PathBuf>,
     /// Whether there were too many of those to list.
-    pub(crate) is_lost: bool,
-    pub(crate) makes_links: bool,
+    pub(super) is_lost: bool,
+    pub(super) makes_links: bool,
     /// For each variable that the line sets, whether it is only ever set to a number.
-    pub(crate) holds_a_number: HashMap<String, bool>,
-    pub(crate) used_as_numbers: BTreeSet<String>,
+    pub(super) holds_a_number: HashMap<String, bool>,
+    pub(super) used_as_numbers: BTreeSet<String>,
     /// How much more the parser may read.
-    pub(crate) fuel: usize,
+    pub(super) fuel: usize,
     depth: usize,
 }
 
 impl Findings {
-    pub(crate) fn new(fuel: usize) -> Self {
+    pub(super) fn new(fuel: usize) -> Self {
         Self { fuel, ..Self::default() }
     }
 
-    pub(crate) fn doubt(&mut self, doubt: impl Into<String>) {
+    pub(super) fn doubt(&mut self, doubt: impl Into<String>) {
         let doubt = doubt.into();
         if self.line.doubts.len() < MAX_DOUBTS && !self.line.doubts.contains(&doubt) {
             self.line.doubts.push(doubt);
@@ -46,13 +46,13 @@ impl Findings {
     }
 
     /// Adds a doubt about one piece of the line.
-    pub(crate) fn doubt_about(&mut self, piece: &str, problem: &str) {
+    pub(super) fn doubt_about(&mut self, piece: &str, problem: &str) {
         let start: String = piece.chars().take_while(|&c| c != '\n').take(40).collect();
         let more = if start.len() < piece.len() { "..." } else { "" };
         self.doubt(format!("`{start}{more}` {problem}"));
     }
 
-    pub(crate) fn file(&mut self, file: File) {
+    pub(super) fn file(&mut self, file: File) {
         if self.line.files.len() < MAX_FILES {
             self.line.files.push(file);
         } else {
@@ -61,7 +61,7 @@ impl Findings {
     }
 
     /// Goes one level in, unless a limit forbids it. Pair a `true` with [`Self::ascend`].
-    pub(crate) fn descend(&mut self) -> bool {
+    pub(super) fn descend(&mut self) -> bool {
         if self.depth > MAX_DEPTH {
             self.doubt(format!("the line is over the limit of {MAX_DEPTH} levels of nesting"));
         } else if self.line.commands.len() >= MAX_COMMANDS {
@@ -73,7 +73,7 @@ impl Findings {
         false
     }
 
-    pub(crate) fn ascend(&mut self) {
+    pub(super) fn ascend(&mut self) {
         self.depth -= 1;
     }
 }

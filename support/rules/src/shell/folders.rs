@@ -8,11 +8,11 @@ use super::line::{Command, File};
 
 const MAX_FOLDERS: usize = 64;
 /// No system opens a longer path.
-pub(crate) const MAX_PATH_BYTES: usize = 4096;
+pub(super) const MAX_PATH_BYTES: usize = 4096;
 
 impl Findings {
     /// `cd`, `pushd` or `popd`.
-    pub(crate) fn change_folder(&mut self, name: &str, command: &Command) {
+    pub(super) fn change_folder(&mut self, name: &str, command: &Command) {
         // One plain `cd` leaves two places to be in. With `..`, bash does not follow links as we do.
         let plain = match command.arguments() {
             [only] if name == "cd" && !only.text.starts_with('-') => only.path(),
@@ -43,7 +43,7 @@ impl Findings {
     }
 
     /// Lists a file that a program is given.
-    pub(crate) fn operand(&mut self, path: &Path, writes: bool) {
+    pub(super) fn operand(&mut self, path: &Path, writes: bool) {
         if self.is_lost && path.is_relative() {
             self.doubt(format!("the line is over the limit of {MAX_FOLDERS} folders to be in"));
         }
@@ -61,7 +61,7 @@ impl Findings {
 
     /// A redirect needs permission, so a guess will not do. Order is ignored here: in a loop, a
     /// later command also runs before an earlier one.
-    pub(crate) fn settle_redirects(&mut self, text: &str) {
+    pub(super) fn settle_redirects(&mut self, text: &str) {
         let redirects: Vec<_> =
             self.line.files.iter().filter(|file| file.is_redirect).cloned().collect();
         let mut relative: Vec<_> =

@@ -4,7 +4,7 @@ use super::line::Command;
 use super::machine::{GAP, Machine, Match, STAR};
 use super::word::{Word, program_name};
 
-pub(crate) fn catches(pattern: &[String], command: &Command) -> Match {
+pub(super) fn catches(pattern: &[String], command: &Command) -> Match {
     let as_written = Machine::generous(pattern);
     if [0, command.program].iter().any(|&start| as_written.always_fits(&command.words[start..])) {
         return Match::Yes;
@@ -36,7 +36,7 @@ pub(crate) fn catches(pattern: &[String], command: &Command) -> Match {
 }
 
 /// Whether the pattern's words are among those of a line, side by side.
-pub(crate) fn appears(pattern: &[String], line: &[String]) -> Match {
+pub(super) fn appears(pattern: &[String], line: &[String]) -> Match {
     let star = [STAR.to_string()];
     let fits = |spell| {
         let machine = Machine::generous(&[&star[..], &spread(pattern, spell), &star].concat());

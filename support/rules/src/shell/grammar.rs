@@ -13,7 +13,7 @@ use super::heredoc;
 
 /// The work that one line may cost, in bytes read. Counting work rather than time gives the same
 /// answer on every machine.
-pub(crate) const FUEL: usize = 8 * 1024 * 1024;
+pub(super) const FUEL: usize = 8 * 1024 * 1024;
 const CHUNK: usize = 64;
 const COST_OF_A_PARSER: usize = 4096;
 /// The parser reports its progress after every hundred steps.
@@ -22,7 +22,7 @@ const COST_OF_A_REPORT: usize = 1024;
 const MAX_PIPES: usize = 1000;
 
 /// An error names the limit that was met.
-pub(crate) fn parse(text: &str, fuel: &mut usize) -> Result<Tree, String> {
+pub(super) fn parse(text: &str, fuel: &mut usize) -> Result<Tree, String> {
     let too_much_work = || "parsing work".to_owned();
     let left = Cell::from_mut(fuel);
     let burn = |amount: usize| {

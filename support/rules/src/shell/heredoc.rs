@@ -7,15 +7,15 @@ use super::word::ends_word;
 /// Each one costs a search through the rest of the line.
 const MAX_HEREDOCS: usize = 100;
 
-pub(crate) struct Heredoc {
+pub(super) struct Heredoc {
     marker: String,
-    pub(crate) quoted: bool,
+    pub(super) quoted: bool,
     strips_tabs: bool,
 }
 
 impl Heredoc {
     /// Reads what follows `<<`, and says how long that was.
-    pub(crate) fn parse(text: &str) -> Option<(Self, usize)> {
+    pub(super) fn parse(text: &str) -> Option<(Self, usize)> {
         let rest = text.strip_prefix('-').unwrap_or(text).trim_start_matches([' ', '\t']);
         let word = rest.split(ends_word).next()?;
         let between = |quote| word.strip_prefix(quote)?.strip_suffix(quote);
@@ -27,7 +27,7 @@ impl Heredoc {
     }
 
     /// Splits off the body at the start of `text`, and gives its length with the closing line.
-    pub(crate) fn body<'a>(&self, text: &'a str) -> Option<(&'a str, usize)> {
+    pub(super) fn body<'a>(&self, text: &'a str) -> Option<(&'a str, usize)> {
         let mut at = 0;
         for line in text.split_inclusive('\n') {
             let bare = if self.strips_tabs { line.trim_start_matches('\t') } else { line };
@@ -41,7 +41,7 @@ impl Heredoc {
 
     /// Whether bash may end the `$(..)` round this body sooner than it seems to. Any bash does at
     /// `EOF)`. The old one of macOS does at a spare `)`, but in double quotes the rest is still text.
-    pub(crate) fn may_end_substitution(&self, body: &str, is_quoted: bool) -> bool {
+    pub(super) fn may_end_substitution(&self, body: &str, is_quoted: bool) -> bool {
         let rest = up_to_closing(body, |_| true).map(|start| &body[start.len()..]);
         let is_code = |rest: &str| !is_quoted || rest.contains(['$', '`', '"']);
         let closes = |line: &str| line.trim_start().starts_with(&self.marker) && line.contains(')');
@@ -51,7 +51,7 @@ impl Heredoc {
 
 /// A guess at where the bodies are, so that the grammar need not see them. The guess knows nothing
 /// of quotes. If it is wrong, the reader and the tree will disagree. An error names the limit.
-pub(crate) fn likely_bodies(text: &str) -> Result<Vec<Range<usize>>, String> {
+pub(super) fn likely_bodies(text: &str) -> Result<Vec<Range<usize>>, String> {
     let mut bodies: Vec<Range<usize>> = Vec::new();
     let mut tries = 0..MAX_HEREDOCS;
     for (at, _) in text.match_indices("<<") {
@@ -68,7 +68,7 @@ pub(crate) fn likely_bodies(text: &str) -> Result<Vec<Range<usize>>, String> {
 }
 
 /// The text before the first `)` that has no `(`, if all of it is `allowed`.
-pub(crate) fn up_to_closing(text: &str, allowed: impl Fn(char) -> bool) -> Option<&str> {
+pub(super) fn up_to_closing(text: &str, allowed: impl Fn(char) -> bool) -> Option<&str> {
     let mut depth = 0;
     for (at, c) in text.char_indices().take_while(|(_, c)| allowed(*c)) {
         match c {

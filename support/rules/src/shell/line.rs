@@ -19,12 +19,12 @@ pub struct Line {
 /// One program and its arguments, with whatever wraps it: `RUST_LOG=debug timeout 5 cargo test`.
 #[derive(Clone, Debug, Default)]
 pub struct Command {
-    pub(crate) words: Vec<Word>,
+    pub(super) words: Vec<Word>,
     /// Which word names the program: `cargo`, above.
-    pub(crate) program: usize,
+    pub(super) program: usize,
     /// Where a pattern that allows the command may begin. It may skip only what is harmless.
-    pub(crate) starts: Vec<usize>,
-    pub(crate) is_exempt: bool,
+    pub(super) starts: Vec<usize>,
+    pub(super) is_exempt: bool,
 }
 
 impl Command {
@@ -34,7 +34,7 @@ impl Command {
         !self.is_exempt
     }
 
-    pub(crate) fn arguments(&self) -> &[Word] {
+    pub(super) fn arguments(&self) -> &[Word] {
         &self.words[self.program + 1..]
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::word::{Count, HOLE, Word};
 
-pub(crate) const STAR: char = HOLE;
+pub(super) const STAR: char = HOLE;
 /// Between two words. A space will not do: `git "status x"` is not `git status x`.
-pub(crate) const GAP: char = '\u{1}';
+pub(super) const GAP: char = '\u{1}';
 
 /// How well a pattern fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +20,7 @@ pub enum Match {
 }
 
 /// Follows every way through a pattern at once, so that no number of stars makes matching slow.
-pub(crate) struct Machine {
+pub(super) struct Machine {
     pattern: Vec<char>,
     /// Whether even the star of `*.tmp` may run on through several words.
     generous: bool,
@@ -30,11 +30,11 @@ pub(crate) struct Machine {
 type Places = BTreeSet<usize>;
 
 impl Machine {
-    pub(crate) fn generous(words: &[String]) -> Self {
+    pub(super) fn generous(words: &[String]) -> Self {
         Self { generous: true, ..Self::strict(words) }
     }
 
-    pub(crate) fn strict(words: &[String]) -> Self {
+    pub(super) fn strict(words: &[String]) -> Self {
         let mut pattern: Vec<char> = words.join(&GAP.to_string()).chars().collect();
         pattern.dedup_by(|a, b| *a == STAR && *b == STAR);
         Self { pattern, generous: false }
@@ -66,12 +66,12 @@ impl Machine {
         places.contains(&end) || self.pattern.ends_with(&[GAP, STAR]) && places.contains(&(end - 2))
     }
 
-    pub(crate) fn fits_text(&self, text: &str) -> bool {
+    pub(super) fn fits_text(&self, text: &str) -> bool {
         self.accepts(&text.chars().fold(self.start(), |places, c| self.step(&places, c)))
     }
 
     /// Only a star can match a hole.
-    pub(crate) fn always_fits(&self, words: &[Word]) -> bool {
+    pub(super) fn always_fits(&self, words: &[Word]) -> bool {
         let mut places = self.start();
         for (index, word) in words.iter().enumerate() {
             for c in (index > 0).then_some(GAP).into_iter().chain(word.text.chars()) {
@@ -89,7 +89,7 @@ impl Machine {
     }
 
     /// A hole can match any part of the pattern.
-    pub(crate) fn might_fit(&self, words: &[Word]) -> bool {
+    pub(super) fn might_fit(&self, words: &[Word]) -> bool {
         let mut places = self.start();
         for (index, word) in words.iter().enumerate() {
             let mut next = if index > 0 { self.step(&places, GAP) } else { places.clone() };

@@ -4,7 +4,7 @@
 //! from a list of the syntax that it understands, not from a list of dangers. Whatever is not on
 //! the list becomes a *doubt*, and a line with a doubt may do anything.
 //!
-//! Read `line.rs` first, then `pattern.rs`. No two modules import each other.
+//! Read `line.rs` first, then `pattern.rs`. Nothing here imports from the rest of the crate.
 //!
 //! What is found:
 //!

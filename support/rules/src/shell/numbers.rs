@@ -8,19 +8,19 @@ const SIGNS: [char; 8] = [' ', '+', '-', '*', '/', '%', '(', ')'];
 
 impl Findings {
     /// Notes `name=value`. `None` stands for a value that is not in the line.
-    pub(crate) fn assignment(&mut self, name: &str, value: Option<&str>) {
+    pub(super) fn assignment(&mut self, name: &str, value: Option<&str>) {
         *self.holds_a_number.entry(name.into()).or_insert(true) &= value.is_some_and(is_number);
     }
 
     /// Whether `source` may be used in arithmetic. For a variable, the end of the line will tell.
-    pub(crate) fn number(&mut self, source: &str) -> bool {
+    pub(super) fn number(&mut self, source: &str) -> bool {
         let name = variable(unquoted(source));
         self.used_as_numbers.extend(name.map(String::from));
         name.is_some() || is_number(source)
     }
 
     /// A variable holds a number if the line sets it, and never to anything else.
-    pub(crate) fn settle_numbers(&mut self) {
+    pub(super) fn settle_numbers(&mut self) {
         for name in std::mem::take(&mut self.used_as_numbers) {
             if name == "_" || !is_private(&name) || self.holds_a_number.get(&name) != Some(&true) {
                 let problem = "may hold more than a number, and so evaluate text as code";
@@ -31,7 +31,7 @@ impl Findings {
 }
 
 /// The values in a sum.
-pub(crate) fn terms(sum: &str) -> impl Iterator<Item = &str> {
+pub(super) fn terms(sum: &str) -> impl Iterator<Item = &str> {
     sum.split(SIGNS).filter(|term| !term.is_empty())
 }
 

@@ -18,7 +18,7 @@ const WRITERS: &str = "tee touch truncate rm rmdir unlink shred mkdir chmod chow
 const COPIERS: &str = "cp mv ln install";
 
 impl Findings {
-    pub(crate) fn operands(&mut self, name: &str, command: &Command) {
+    pub(super) fn operands(&mut self, name: &str, command: &Command) {
         let arguments = Arguments::of(command);
         let operands = &arguments.operands;
         let has_pattern = arguments.has('e', "--regexp") || arguments.has('f', "--file");

@@ -44,18 +44,13 @@ impl Pattern {
     }
 
     /// Whether this is a lone `*`.
-    pub fn is_everything(&self) -> bool {
+    pub(crate) fn is_everything(&self) -> bool {
         self.words == [STAR.to_string()]
     }
 
     /// Whether this has an operator, as in `curl * | sh`. No single command fits such a pattern.
-    pub fn spans_commands(&self) -> bool {
+    pub(crate) fn spans_commands(&self) -> bool {
         self.spans_commands
-    }
-
-    /// Whether [`Self::catches_line`] is sure.
-    pub fn appears_in(&self, line: &str) -> bool {
-        self.catches_line(line) == Match::Yes
     }
 
     /// The strict comparison. `/tmp/ls` is not `ls`, and a pattern that begins at a wrapper must

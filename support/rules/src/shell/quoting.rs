@@ -5,7 +5,7 @@ use super::word::{Count, HOLE, Word, ends_word};
 
 impl Reader<'_> {
     /// Gives an empty `source` if no word starts here.
-    pub(crate) fn word(&mut self) -> Word {
+    pub(super) fn word(&mut self) -> Word {
         let start = self.at;
         let mut word = Word::default();
         let (mut bracket, mut brace, mut has_list) = (None, None, false);
@@ -56,7 +56,7 @@ impl Reader<'_> {
         word
     }
 
-    pub(crate) fn at_process_substitution(&self) -> bool {
+    pub(super) fn at_process_substitution(&self) -> bool {
         self.rest().starts_with("<(") || self.rest().starts_with(">(")
     }
 

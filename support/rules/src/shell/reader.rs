@@ -22,7 +22,7 @@ const STRUCTURES: &str = "program list pipeline subshell compound_statement nega
 const SIMPLE_COMMANDS: &str = "command declaration_command unset_command test_command \
     variable_assignment variable_assignments file_redirect";
 const OPERATORS: &str = "; ;; & && || | |& ( )";
-pub(crate) const UNKNOWN_SYNTAX: &str = "is syntax that cannot be checked";
+pub(super) const UNKNOWN_SYNTAX: &str = "is syntax that cannot be checked";
 
 /// Reads a bash line without running any of it. This never fails: what goes wrong is a doubt.
 pub fn read(text: &str) -> Line {
@@ -41,7 +41,7 @@ pub fn read(text: &str) -> Line {
 
 impl Findings {
     /// Reads `text` as shell code: the line itself, or the argument of `eval` or `bash -c`.
-    pub(crate) fn script(&mut self, text: &str) {
+    pub(super) fn script(&mut self, text: &str) {
         if !self.descend() {
             return;
         }
@@ -53,17 +53,17 @@ impl Findings {
     }
 }
 
-pub(crate) struct Reader<'a> {
-    pub(crate) text: &'a str,
+pub(super) struct Reader<'a> {
+    pub(super) text: &'a str,
     /// Everything before this byte is accounted for.
-    pub(crate) at: usize,
-    pub(crate) found: &'a mut Findings,
+    pub(super) at: usize,
+    pub(super) found: &'a mut Findings,
     /// Here-documents whose bodies begin after the next newline.
-    pub(crate) heredocs: Vec<Heredoc>,
+    pub(super) heredocs: Vec<Heredoc>,
     /// Inside `$(..)`, whether that is in double quotes.
-    pub(crate) in_substitution: Option<bool>,
+    pub(super) in_substitution: Option<bool>,
     /// Whether a here-document has begun inside a `$(..)`.
-    pub(crate) has_inner_heredoc: bool,
+    pub(super) has_inner_heredoc: bool,
     /// Each `$(..)`, `<(..)` and `>(..)` in the tree, by its first byte.
     substitutions: HashMap<usize, Node<'a>>,
 }
@@ -86,7 +86,7 @@ fn read_tree(text: &str, tree: &Tree, found: &mut Findings) {
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn new(text: &'a str, found: &'a mut Findings) -> Self {
+    pub(super) fn new(text: &'a str, found: &'a mut Findings) -> Self {
         let (heredocs, substitutions) = (Vec::new(), HashMap::new());
         Self {
             text,
@@ -99,25 +99,25 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(crate) fn rest(&self) -> &'a str {
+    pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
-    pub(crate) fn peek(&self) -> Option<char> {
+    pub(super) fn peek(&self) -> Option<char> {
         self.rest().chars().next()
     }
 
-    pub(crate) fn take(&mut self) -> Option<char> {
+    pub(super) fn take(&mut self) -> Option<char> {
         self.peek().inspect(|c| self.at += c.len_utf8())
     }
 
-    pub(crate) fn eat(&mut self, prefix: &str) -> bool {
+    pub(super) fn eat(&mut self, prefix: &str) -> bool {
         let found = self.rest().starts_with(prefix);
         self.at += if found { prefix.len() } else { 0 };
         found
     }
 
-    pub(crate) fn doubt_from(&mut self, start: usize, problem: &str) {
+    pub(super) fn doubt_from(&mut self, start: usize, problem: &str) {
         self.found.doubt_about(&self.text[self.text.floor_char_boundary(start)..], problem);
     }
 
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the commands of the `$(..)`, `<(..)` or `>(..)` that starts here, if the tree has it.
-    pub(crate) fn substitution(&mut self, is_quoted: bool) -> bool {
+    pub(super) fn substitution(&mut self, is_quoted: bool) -> bool {
         let Some(node) = self.substitutions.remove(&self.at) else { return false };
         let (start, end) = (self.at, self.text.floor_char_boundary(node.end_byte()));
         if !self.found.descend() {
@@ -265,7 +265,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(crate) fn skip_blanks(&mut self) -> bool {
+    pub(super) fn skip_blanks(&mut self) -> bool {
         let start = self.at;
         // Bash removes a backslash and newline before it looks for words, so with no blank on
         // either side they would join two things that look separate.

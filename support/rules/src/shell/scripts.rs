@@ -12,7 +12,7 @@ const FIND_ACTIONS: &str = "-exec -execdir -ok -okdir";
 const UNSEEN: &str = "runs code that cannot be seen here";
 
 impl Findings {
-    pub(crate) fn scripts(&mut self, name: &str, command: &Command) {
+    pub(super) fn scripts(&mut self, name: &str, command: &Command) {
         let arguments = command.arguments();
         let understood = match name {
             "eval" => self.eval(arguments),

@@ -10,7 +10,7 @@ const REDIRECTS: [&str; 11] = ["<<<", "&>>", "<<", "<>", "<&", ">>", ">|", ">&",
 const NOT_FILES: &str = "/dev/null /dev/stdout /dev/stderr /dev/zero /dev/random /dev/urandom";
 
 impl Reader<'_> {
-    pub(crate) fn simple_command(&mut self) {
+    pub(super) fn simple_command(&mut self) {
         let mut words = Vec::new();
         loop {
             self.skip_blanks();
@@ -105,7 +105,7 @@ impl Reader<'_> {
     }
 
     /// Reads the bodies that are due, now that a line has ended.
-    pub(crate) fn heredoc_bodies(&mut self) {
+    pub(super) fn heredoc_bodies(&mut self) {
         for heredoc in std::mem::take(&mut self.heredocs) {
             let (body, length) = heredoc.body(self.rest()).unwrap_or_else(|| {
                 self.found.doubt("a here-document is never closed");

@@ -17,7 +17,7 @@ const STEERING_PREFIXES: [&str; 4] = ["BASH", "LD_", "DYLD_", "TEXTDOMAIN"];
 
 impl Findings {
     /// Whether `word`, which assigns to `name`, cannot change what a program does.
-    pub(crate) fn is_harmless(&mut self, name: &str, word: &Word) -> bool {
+    pub(super) fn is_harmless(&mut self, name: &str, word: &Word) -> bool {
         self.assignment(name, None);
         let value = word.text.split_once('=').map_or("", |(_, value)| value);
         let is_locale = name == "LANG" || name.starts_with("LC_");
@@ -35,7 +35,7 @@ impl Findings {
     }
 
     /// A rule for `export *` is not enough: it must name each variable that is not harmless.
-    pub(crate) fn export(&mut self, command: &Command) -> bool {
+    pub(super) fn export(&mut self, command: &Command) -> bool {
         const MAX_VARIABLES: usize = 16;
         let mut arguments = command.words.iter().enumerate().skip(command.program + 1);
         if arguments.len() > MAX_VARIABLES {
@@ -54,7 +54,7 @@ impl Findings {
     }
 
     /// `for` and `read` give a variable values that we cannot see.
-    pub(crate) fn loop_variable(&mut self, name: &Word) {
+    pub(super) fn loop_variable(&mut self, name: &Word) {
         self.assignment(&name.source, None);
         if !is_private(&name.source) {
             self.doubt_about(&name.source, "may be a variable that programs read; use lower case");

@@ -45,7 +45,7 @@ enum Before {
 }
 
 impl Findings {
-    pub(crate) fn simple_command(&mut self, words: Vec<Word>) {
+    pub(super) fn simple_command(&mut self, words: Vec<Word>) {
         if !words.iter().all(|word| word.assigns().is_some()) {
             return self.launch(words, true);
         }
@@ -60,7 +60,7 @@ impl Findings {
         }
     }
 
-    pub(crate) fn launch(&mut self, words: Vec<Word>, may_assign: bool) {
+    pub(super) fn launch(&mut self, words: Vec<Word>, may_assign: bool) {
         self.follow(Command { words, ..Command::default() }, may_assign, Before::Harmless);
     }
 

@@ -96,8 +96,8 @@ fn to_stop_a_command_it_is_enough_that_a_pattern_might_fit() {
 #[test]
 fn a_pattern_with_an_operator_is_looked_for_in_the_whole_line() {
     let pattern = Pattern::new("curl * | sh");
-    assert!(pattern.appears_in("cd x && curl -s y|sh -e"));
-    assert!(!pattern.appears_in("curl -s y | sha256sum"));
+    assert_eq!(pattern.catches_line("cd x && curl -s y|sh -e"), Match::Yes);
+    assert_ne!(pattern.catches_line("curl -s y | sha256sum"), Match::Yes);
 }
 
 #[test]
