@@ -1,7 +1,6 @@
 //! The transport to a real model.
 
 use std::error::Error;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -13,6 +12,7 @@ use tokio::time::timeout;
 
 use crate::client::Transport;
 use crate::fault::Fault;
+use crate::net;
 use crate::rejection::Rejection;
 use crate::stream::Reader;
 
@@ -31,9 +31,6 @@ pub(crate) struct Http {
 
 /// A client that sends `headers`, and so the key, to the server at `url` and to no other.
 pub(crate) fn client(url: &Url, headers: HeaderMap) -> Result<reqwest::Client> {
-    // An error only means that a provider is installed already.
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds much sooner")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let origin = url.origin();
     let redirects = redirect::Policy::custom(move |attempt| {
         let keeps_body = matches!(
@@ -49,28 +46,9 @@ pub(crate) fn client(url: &Url, headers: HeaderMap) -> Result<reqwest::Client> {
             attempt.stop()
         }
     });
-    let mut builder = reqwest::Client::builder()
-        .user_agent(concat!("loop-to-mcp/", env!("CARGO_PKG_VERSION")))
-        .default_headers(headers)
-        .connect_timeout(CONNECT_TIMEOUT)
-        .redirect(redirects);
-    if is_local(url) {
-        // A proxy would look for the model on its own machine.
-        builder = builder.no_proxy();
-        if url.scheme() == "http" {
-            // Loading the system's certificates fails where there are none, as in a bare container.
-            builder = builder.tls_certs_only([]);
-        }
-    }
+    let builder = net::only_for(url).default_headers(headers);
+    let builder = builder.connect_timeout(CONNECT_TIMEOUT).redirect(redirects);
     builder.build().context("could not set up HTTPS; check that CA certificates are installed")
-}
-
-fn is_local(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']', '.']);
-    match host.parse::<IpAddr>() {
-        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
-        Err(_) => host == "localhost" || host.ends_with(".localhost"),
-    }
 }
 
 #[async_trait]

@@ -10,7 +10,7 @@
 //! ```
 //!
 //! - `client.rs` is that diagram as code; `vendor.rs` names the formats.
-//! - Reaching a real model: `live.rs`, `endpoint.rs`, `http.rs`.
+//! - Reaching a real model: `live.rs`, `endpoint.rs`, `http.rs`, `net.rs`.
 //! - Keeping every request acceptable: `outgoing.rs`, `repair.rs`, `ids.rs`, `seal.rs`,
 //!   `image.rs`, `name.rs`, `schema/`.
 //! - Reading a reply: `stream.rs`, `sse.rs`, `thinking.rs`, `mend.rs`, `numbers.rs`.
@@ -36,6 +36,7 @@ mod mend;
 mod message;
 mod model;
 mod name;
+pub mod net;
 mod numbers;
 mod oddities;
 mod outgoing;
@@ -46,7 +47,7 @@ mod schema;
 mod scripted;
 mod seal;
 mod size;
-mod sse;
+pub mod sse;
 mod stream;
 mod thinking;
 mod vendor;

@@ -26,7 +26,7 @@ pub(crate) struct Reader<'a> {
     sample: Vec<u8>,
     /// Known from the first byte. The content type is wrong too often.
     is_stream: Option<bool>,
-    events: Events,
+    events: Events<Vec<u8>>,
     /// The bytes of a reply that is not a stream.
     whole: Vec<u8>,
     body: Value,
@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
             received: 0,
             sample: Vec::new(),
             is_stream: None,
-            events: Events::default(),
+            events: Events::new(Vec::extend_from_slice),
             whole: Vec::new(),
             body: Value::Null,
             has_absorbed: false,
@@ -126,8 +126,9 @@ impl<'a> Reader<'a> {
     }
 
     fn read_events(&mut self, bytes: &[u8]) -> Result<(), Fault> {
-        for data in self.events.feed(bytes) {
-            match data.trim() {
+        // Only the data matters: every format repeats the event's name inside it.
+        for event in self.events.feed(bytes) {
+            match String::from_utf8_lossy(&event.data).trim() {
                 text if text.is_empty() || self.closed => {}
                 "[DONE]" => self.closed = true,
                 // An event that we cannot read may be a piece of a call, so it is never skipped.

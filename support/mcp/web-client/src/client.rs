@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use config::Remote;
+use models::net;
 use reqwest::{
     ClientBuilder, Url,
     header::{HeaderName, HeaderValue},
@@ -11,9 +12,6 @@ use reqwest::{
 };
 
 const REDIRECT_LIMIT: usize = 5;
-
-/// Some firewalls turn away a request that has none.
-const USER_AGENT: &str = concat!("loop-to-mcp/", env!("CARGO_PKG_VERSION"));
 
 /// Headers to add to a request.
 pub type Headers = HashMap<HeaderName, HeaderValue>;
@@ -30,21 +28,15 @@ pub fn headers(remote: &Remote) -> Result<Headers> {
     Ok(headers)
 }
 
-/// A client for talking to `url`.
+/// A client for a login to the server at `url`, which visits other origins too.
 pub(crate) fn builder(url: &Url) -> ClientBuilder {
-    // This fails only if it has been done before.
-    #[allow(deprecated)]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder =
-        ClientBuilder::new().user_agent(USER_AGENT).redirect(Policy::custom(stay_on_this_host));
-    if is_loopback(url) { builder.no_proxy() } else { builder }
+    let builder = net::client().redirect(Policy::custom(stay_on_this_host));
+    if net::is_loopback(url) { builder.no_proxy() } else { builder }
 }
 
-/// The same, for a client that visits no other origin. Plain HTTP on this machine then needs no
-/// certificates: they are slow to load, and a bare container has none.
+/// A client that visits no origin but that of `url`.
 pub(crate) fn only_for(url: &Url) -> ClientBuilder {
-    let is_plain = is_loopback(url) && url.scheme() == "http";
-    if is_plain { builder(url).tls_certs_only([]) } else { builder(url) }
+    net::only_for(url).redirect(Policy::custom(stay_on_this_host))
 }
 
 /// Every request carries the user's keys, so a server may not send it on to someone else.
@@ -57,15 +49,5 @@ fn stay_on_this_host(attempt: Attempt) -> reqwest::redirect::Action {
         attempt.error(format!("it redirects more than {REDIRECT_LIMIT} times"))
     } else {
         attempt.follow()
-    }
-}
-
-/// Whether `url` names this machine.
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(url::Host::Domain(name)) => name == "localhost",
-        Some(url::Host::Ipv4(address)) => address.is_loopback(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
     }
 }

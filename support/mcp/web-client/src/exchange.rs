@@ -11,21 +11,19 @@ use reqwest::{Method, RequestBuilder, Response, StatusCode};
 use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ErrorData, JsonRpcMessage, RequestId};
 use rmcp::transport::AuthClient;
 use rmcp::transport::streamable_http_client::{
-    StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse as Posted,
+    StreamableHttpClient, StreamableHttpPostResponse as Posted,
 };
 use url::Url;
 use wire::{Line, MendKind};
 
 use crate::events::{self, Events};
-use crate::{Headers, client, refusal, streamable::Listed};
+use crate::response::{body, header, is};
+use crate::{Headers, HttpError, client, listed::Listed, refusal};
 
 const SESSION: &str = "mcp-session-id";
 
 /// An HTTP client that adds the user's token to each request, if there is one.
 pub type Http = AuthClient<Exchange>;
-
-/// Why a request came to nothing. `Trouble` sorts these.
-pub type HttpError = StreamableHttpError<reqwest::Error>;
 
 /// Sends the requests of either HTTP transport to one server.
 #[derive(Clone)]
@@ -54,10 +52,15 @@ impl Exchange {
         self.0.renewed.swap(false, Relaxed)
     }
 
-    pub(crate) fn read(&self, line: &Line, request: Option<&RequestId>) -> wire::Read {
+    fn read(&self, line: &Line, request: Option<&RequestId>) -> wire::Read {
         let read = wire::read(&self.0.server, "over HTTP", line, request);
         read.messages.iter().for_each(|message| self.0.listed.note(message));
         read
+    }
+
+    fn events(&self, response: Response, request: Option<RequestId>) -> Events {
+        let exchange = self.clone();
+        events::read(response, request, move |data, request| exchange.read(data, request))
     }
 
     fn request(
@@ -84,7 +87,7 @@ impl Exchange {
     async fn reply(&self, response: Response, request: RequestId) -> Result<Posted, HttpError> {
         let session = header(&response, SESSION);
         if is(&response, "text/event-stream") {
-            return Ok(Posted::Sse(events::read(self.clone(), response, Some(request)), session));
+            return Ok(Posted::Sse(self.events(response, Some(request)), session));
         } else if !is(&response, "application/json") {
             return Err(HttpError::UnexpectedContentType(header(&response, CONTENT_TYPE.as_str())));
         }
@@ -176,7 +179,7 @@ impl StreamableHttpClient for Exchange {
         } else if !is(&response, "text/event-stream") {
             return Err(HttpError::UnexpectedContentType(header(&response, CONTENT_TYPE.as_str())));
         }
-        Ok(events::read(self.clone(), response, None))
+        Ok(self.events(response, None))
     }
 
     async fn delete_session(
@@ -189,24 +192,4 @@ impl StreamableHttpClient for Exchange {
         self.request(Method::DELETE, &url, Some(&session), token, headers).send().await?;
         Ok(()) // A server need not allow this, and we are leaving either way.
     }
-}
-
-pub(crate) fn header(response: &Response, name: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(response.headers().get(name)?.as_bytes()).into())
-}
-
-pub(crate) fn is(response: &Response, media_type: &str) -> bool {
-    let said = header(response, CONTENT_TYPE.as_str()).unwrap_or_default();
-    said.split(';').next().is_some_and(|said| said.trim().eq_ignore_ascii_case(media_type))
-}
-
-/// The body, which is read no further than the limit.
-pub(crate) async fn body(mut response: Response) -> reqwest::Result<Line> {
-    let mut body = Line::default();
-    while !body.too_long
-        && let Some(chunk) = response.chunk().await?
-    {
-        body.push(&chunk);
-    }
-    Ok(body)
 }

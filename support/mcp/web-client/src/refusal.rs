@@ -12,7 +12,7 @@ use terminal::Event;
 use wire::Line;
 
 use crate::HttpError;
-use crate::exchange::{body, header, is};
+use crate::response::{body, header, is};
 
 /// The status is the answer, so the body that explains it is not worth a long wait.
 const PATIENCE: Duration = Duration::from_secs(5);

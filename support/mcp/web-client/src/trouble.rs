@@ -3,9 +3,11 @@
 use std::error::Error;
 
 use reqwest::StatusCode;
+use rmcp::transport::streamable_http_client::StreamableHttpError;
 use rmcp::{ServiceError, service::ClientInitializeError, transport::AuthError};
 
-use crate::HttpError;
+/// Why a request came to nothing. `Trouble` sorts these.
+pub type HttpError = StreamableHttpError<reqwest::Error>;
 
 /// `rmcp` makes up these two errors for a call whose session ended under it.
 const SESSION_LOST: [&str; 2] = [

@@ -11,6 +11,7 @@ mod fragments;
 mod histories;
 mod images;
 mod numbers;
+mod plumbing;
 mod refusals;
 mod retries;
 mod sample;
