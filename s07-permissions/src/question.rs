@@ -11,7 +11,6 @@ use crate::{Policy, preview::preview};
 
 /// All that a person needs in order to decide.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Question {
     /// The call that waits.
     pub call: ToolCall,

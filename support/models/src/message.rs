@@ -33,7 +33,6 @@ pub struct Reply {
 /// The tokens of one request and its reply, counted the same way for every vendor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Usage {
     /// All of the request, whether cached or not.
     pub input: u64,

@@ -56,7 +56,6 @@ pub type Listener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
 
 /// Something that happened on the way to a reply.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Progress<'a> {
     /// This body went to the vendor. Keys travel in headers, so it holds none.
     Sent(&'a Value),

@@ -21,7 +21,6 @@ pub struct Act {
 }
 
 /// The kinds of act.
-#[non_exhaustive]
 pub enum Kind {
     /// Touching nothing.
     Compute,

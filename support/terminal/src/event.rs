@@ -5,7 +5,6 @@ use serde_json::Value;
 
 /// Something that happened in the host. What a model does is reported for it, by `watch.rs`.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// The user said this.
     Prompt(&'a str),

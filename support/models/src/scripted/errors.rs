@@ -8,7 +8,6 @@ use crate::Vendor;
 /// [`answer`](crate::ScriptedVendor::answer) and [`stream`](crate::ScriptedVendor::stream), for a
 /// turn that the script fails or a request that does not fit its window.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ErrorReply {
     /// The HTTP status.
     pub status: u16,
