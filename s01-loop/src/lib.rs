@@ -26,7 +26,7 @@ mod workspace;
 
 pub use agent::{Agent, Toolbox};
 pub use conversation::Conversation;
-pub use read_file::{OUTPUT_LIMIT, ReadFile, read_file};
+pub use read_file::{OUTPUT_LIMIT, ReadFile, read_file, read_file_as};
 pub use shown::Shown;
 pub use transcript::transcript;
 pub use workspace::Workspace;

@@ -71,12 +71,23 @@ pub fn read_file(
     offset: Option<usize>,
     limit: Option<usize>,
 ) -> Result<String> {
+    read_file_as(workspace, path, offset, limit, None)
+}
+
+/// The same, for s02, whose model may name the file's `encoding`.
+pub fn read_file_as(
+    workspace: &Workspace,
+    path: &str,
+    offset: Option<usize>,
+    limit: Option<usize>,
+    encoding: Option<&str>,
+) -> Result<String> {
     // Real models often send 0 to mean "from the start" or "no limit".
     let first_line = offset.unwrap_or(1).max(1);
     let max_lines = limit.filter(|&lines| lines > 0).unwrap_or(usize::MAX);
-    let room = OUTPUT_LIMIT - 200; // The rest is for the notice below.
+    let room = OUTPUT_LIMIT - 200; // The rest is for notices, such as the one below.
 
-    let page = disk::read_page(&workspace.resolve(path)?, first_line, max_lines, room)
+    let page = disk::read_page(&workspace.resolve(path)?, encoding, first_line, max_lines, room)
         .with_context(|| format!("cannot read {path}"))?;
 
     Ok(match page.next_line {

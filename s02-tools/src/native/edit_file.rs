@@ -21,6 +21,8 @@ pub struct Args {
     old_text: String,
     /// What to put in its place
     new_text: String,
+    /// Such as gbk, if it is not Unicode
+    encoding: Option<String>,
 }
 
 #[async_trait]
@@ -40,14 +42,15 @@ impl Tool for EditFile {
         Effect::Write { path: self.0.root().join(&args.path), change }
     }
 
-    async fn run(&self, Args { path, old_text, new_text }: Args) -> Result<Output> {
+    async fn run(&self, Args { path, old_text, new_text, encoding }: Args) -> Result<Output> {
         let file = self.0.resolve(&path)?;
         let edit = |text: &str| {
             let (old, new) = (line_endings::to_lf(&old_text), line_endings::to_lf(&new_text));
             let start = find_once(&line_endings::to_lf(text), &old)?;
             Ok(line_endings::replace(text, start, &old, &new))
         };
-        disk::edit_text(&file, EDIT_LIMIT, edit).with_context(|| format!("cannot edit {path}"))?;
+        disk::edit_text(&file, EDIT_LIMIT, encoding.as_deref(), edit)
+            .with_context(|| format!("cannot edit {path}"))?;
         Ok(Output::ok(format!("Edited {path}.")))
     }
 }

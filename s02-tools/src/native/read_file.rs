@@ -3,7 +3,7 @@
 use anyhow::Result;
 use async_trait::async_trait;
 use models::Output;
-use s01_loop::Workspace;
+use s01_loop::{Workspace, read_file_as};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,6 +20,8 @@ pub struct Args {
     offset: Option<usize>,
     /// How many lines to read
     limit: Option<usize>,
+    /// Such as gbk, if the guess is wrong
+    encoding: Option<String>,
 }
 
 #[async_trait]
@@ -38,10 +40,10 @@ impl Tool for ReadFile {
         Effect::Read(self.0.root().join(&args.path))
     }
 
-    async fn run(&self, args: Args) -> Result<Output> {
+    async fn run(&self, Args { path, offset, limit, encoding }: Args) -> Result<Output> {
         // A read blocks its thread. On a thread of its own, it can run beside other reads.
         let workspace = self.0.clone();
-        let read = move || s01_loop::read_file(&workspace, &args.path, args.offset, args.limit);
+        let read = move || read_file_as(&workspace, &path, offset, limit, encoding.as_deref());
         Ok(Output::ok(tokio::task::spawn_blocking(read).await??))
     }
 }

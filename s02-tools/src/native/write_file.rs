@@ -46,7 +46,7 @@ impl Tool for WriteFile {
 
         // The model was shown plain text, so it cannot know how the file was saved.
         let written = if disk::read_text(&file, EDIT_LIMIT).is_ok() {
-            disk::edit_text(&file, EDIT_LIMIT, |old| Ok(line_endings::like(old, &content)))
+            disk::edit_text(&file, EDIT_LIMIT, None, |old| Ok(line_endings::like(old, &content)))
         } else {
             disk::write_atomic(&file, content.as_bytes()).map(|()| content.len())
         };

@@ -69,12 +69,32 @@ async fn a_write_makes_folders_but_only_inside_the_workspace() {
 #[tokio::test]
 async fn one_damaged_byte_does_not_change_a_files_encoding() {
     let damaged = ["é ok\né ok\n".as_bytes(), b"\xff"].concat();
-    assert_eq!(changed(&damaged, "write_file", json!({"content": "é"})).await, "é".as_bytes());
-
     let project = Project::new(&[]);
-    fs::write(project.scratch.path().join("a.txt"), &damaged).unwrap();
-    let edit = json!({"path": "a.txt", "old_text": "ok\né", "new_text": "è"});
+    let file = project.scratch.path().join("a.txt");
+    fs::write(&file, &damaged).unwrap();
+    let write = json!({"path": "a.txt", "content": "é"});
+    assert!(project.run("write_file", write).await.text().contains("is only a guess"));
+    let edit = json!({"path": "a.txt", "old_text": "ok\né", "new_text": "è", "encoding": "utf-8"});
     assert!(project.run("edit_file", edit).await.text().contains("byte at offset 12"));
+    assert_eq!(fs::read(file).unwrap(), damaged);
+}
+
+#[tokio::test]
+async fn a_guess_is_named_and_the_model_can_name_another_encoding() {
+    let project = Project::new(&[]);
+    let file = project.scratch.path().join("a.c");
+    fs::write(&file, b"// \xB2\xCE\xCA\xFD\nint x;\n").unwrap();
+    let read = |encoding| call("read_file", json!({"path": "a.c", "encoding": encoding}));
+    let edit = |encoding| {
+        let (old, new) = ("int x;", "int x; // 中文");
+        call(
+            "edit_file",
+            json!({"path": "a.c", "old_text": old, "new_text": new, "encoding": encoding}),
+        )
+    };
+    let calls = [read(""), edit(""), edit("chinese-ish"), edit("gbk"), read("gbk")];
+    assert_snapshot!(project.transcript(&calls).await);
+    assert_eq!(fs::read(file).unwrap(), b"// \xB2\xCE\xCA\xFD\nint x; // \xD6\xD0\xCE\xC4\n");
 }
 
 #[tokio::test]

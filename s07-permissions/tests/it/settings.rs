@@ -145,3 +145,12 @@ fn a_projects_plan_mode_needs_no_consent() {
     assert!(ran.stdout.contains("plan mode") && !ran.stderr.contains("warning"), "{ran}");
     assert_eq!(write(&program, "a", &["--mode", "default"]).code, 0);
 }
+
+#[test]
+fn a_deny_rule_never_rests_on_a_guessed_encoding() {
+    let in_the_rule = b"{\"permissions\": {\"deny\": [\"Edit(\xB2\xCE\xCA\xFD)\"]}}";
+    let ran = write(&with_users_settings(in_the_rule), "参数", &["--mode", "bypass"]);
+    assert!(ran.code != 0 && ran.stderr.contains("may be misread"), "{ran}");
+    let in_a_comment = b"// caf\xE9\n{\"permissions\": {\"allow\": [\"Edit\"]}}";
+    assert_eq!(write(&with_users_settings(in_a_comment), "a", &[]).code, 0);
+}

@@ -45,7 +45,7 @@ pub fn edit<T>(path: &Path, change: impl FnOnce(&mut Edit) -> Result<T>) -> Resu
 }
 
 fn save(path: &Path, old: Option<&Text>, new: String) -> Result<()> {
-    let encoding = old.map_or(Encoding::Utf8, |old| old.encoding);
+    let encoding = old.map_or(Encoding::UTF_8, |old| old.encoding);
     let fits = encoding.encode(&new)?.len() as u64 <= MAX_FILE_BYTES;
     ensure!(fits, "it would be over the limit of {MAX_FILE_BYTES} bytes");
     let Some(old) = old else { return disk::write_private(path, new.as_bytes()) };
@@ -53,7 +53,7 @@ fn save(path: &Path, old: Option<&Text>, new: String) -> Result<()> {
         ensure!(now == old.text, "another program has just changed it; try again");
         Ok(new)
     };
-    disk::edit_text(path, MAX_FILE_BYTES, replace).map(drop)
+    disk::edit_text(path, MAX_FILE_BYTES, None, replace).map(drop)
 }
 
 /// A JSON file while it is being edited. `keys` lead from the top through objects.

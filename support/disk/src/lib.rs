@@ -7,7 +7,6 @@
 //! |----------------|--------------------------------------------------------------------|
 //! | `clip.rs`      | Cutting text without splitting a character or losing its end       |
 //! | `encoding.rs`  | Not every text file is UTF-8, and an edit must not convert it      |
-//! | `code_page.rs` | A file does not say which code page it is in                       |
 //! | `read.rs`      | A path may name a folder, a pipe that never ends, or a huge file   |
 //! | `page.rs`      | Reading part of a file of any size                                 |
 //! | `real_path.rs` | Where a path leads, when it has links and the file is not there    |
@@ -21,7 +20,6 @@
 
 mod cause;
 mod clip;
-mod code_page;
 mod edit;
 mod encoding;
 mod lock;
@@ -33,9 +31,9 @@ mod write;
 pub use cause::is_missing;
 pub use clip::{clip, clip_ends, head, tail};
 pub use edit::edit_text;
-pub use encoding::Encoding;
+pub use encoding::{Encoding, Text, decode};
 pub use lock::Lock;
 pub use page::{Page, read_page};
-pub use read::{Text, read_text};
+pub use read::read_text;
 pub use real_path::real_path;
 pub use write::{write_atomic, write_private};

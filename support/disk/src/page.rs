@@ -5,18 +5,16 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::cause::plain;
 use crate::clip::head;
-use crate::code_page;
 use crate::encoding::{Encoding, SAMPLE_BYTES};
 
 /// Some whole lines of a text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Page {
-    /// The lines, with CRLF shown as LF.
+    /// The lines, with CRLF shown as LF. If their encoding is a guess, a notice comes first.
     pub text: String,
     /// Where the next page starts, unless this one reached the end.
     pub next_line: Option<usize>,
@@ -25,15 +23,16 @@ pub struct Page {
 /// Reads from `first_line` (counted from 1) until `max_lines` or `max_bytes` is reached.
 ///
 /// A page holds at least one line, so paging always moves on. A line that is over `max_bytes` all
-/// by itself is cut, with a notice.
+/// by itself is cut, with a notice. With an encoding `named`, none is guessed.
 pub fn read_page(
     path: &Path,
+    named: Option<&str>,
     first_line: usize,
     max_lines: usize,
     max_bytes: usize,
 ) -> Result<Page> {
     let first_line = first_line.max(1);
-    let (mut reader, opening) = open_lines(path)?;
+    let (mut reader, known, opening) = open_lines(path, named)?;
     let mut passed = 0;
     while passed + 1 < first_line && reader.skip_until(b'\n').map_err(plain)? > 0 {
         passed += 1;
@@ -43,8 +42,10 @@ pub fn read_page(
         bail!("line {first_line} is past the end: the file has {passed} {lines}");
     }
 
-    let (bytes, is_cut) = enough_lines(&mut reader, max_lines, max_bytes).map_err(plain)?;
-    let lines = decode(&bytes, is_cut, opening)?.replace("\r\n", "\n");
+    let bytes = enough_lines(&mut reader, max_lines, max_bytes).map_err(plain)?;
+    // A page may be too short to show its code page, so the file's opening lines are asked too.
+    let encoding = known.unwrap_or_else(|| Encoding::guess(&[&opening[..], &bytes].concat()));
+    let lines = encoding.show(&bytes).replace("\r\n", "\n");
     let (mut text, mut lines) = (String::new(), lines.split_inclusive('\n').peekable());
     let mut next = first_line;
     while let Some(line) = lines.next_if(|line| text.len() + line.len() <= max_bytes) {
@@ -59,6 +60,9 @@ pub fn read_page(
         text = format!("{}{notice}", head(line, max_bytes.saturating_sub(notice.len())));
         next += 1;
     }
+    if !text.is_ascii() {
+        text.insert_str(0, &encoding.notice());
+    }
     let goes_on = lines.peek().is_some() || !at_end(&mut reader)?;
     Ok(Page { text, next_line: goes_on.then_some(next) })
 }
@@ -67,12 +71,12 @@ fn at_end(reader: &mut impl BufRead) -> io::Result<bool> {
     Ok(reader.fill_buf().map_err(plain)?.is_empty())
 }
 
-/// Up to `max_lines`, or more than a page can hold. Also says whether the last line is cut short.
+/// Up to `max_lines`, or more than a page can hold.
 fn enough_lines(
     reader: &mut impl BufRead,
     max_lines: usize,
     max_bytes: usize,
-) -> io::Result<(Vec<u8>, bool)> {
+) -> io::Result<Vec<u8>> {
     // Text takes at most twice the room in a file that it takes on a page, as `\r\n` does.
     let mut reader = reader.take((max_bytes as u64).saturating_mul(2).saturating_add(8));
     let mut bytes = Vec::new();
@@ -81,35 +85,28 @@ fn enough_lines(
             break;
         }
     }
-    Ok((bytes, reader.limit() == 0))
+    Ok(bytes)
 }
 
-/// A page may be too short to show its code page, so the file's `opening` lines are asked as well.
-/// Without them, it is known to be UTF-8. A damaged byte costs only itself, and shows as `�`.
-fn decode(bytes: &[u8], is_cut: bool, opening: Option<Vec<u8>>) -> Result<String> {
-    let is_utf8 = str::from_utf8(bytes).err().is_none_or(|e| is_cut && e.error_len().is_none());
-    let codec = match opening {
-        Some(opening) if !is_utf8 => code_page::guess(&[&opening, bytes].concat())?,
-        _ => UTF_8,
-    };
-    Ok(codec.decode_without_bom_handling(bytes).0.into_owned())
-}
-
-/// The file after its BOM, in a form where the byte `\n` ends a line. If nothing marks its
-/// encoding, its opening lines too.
-fn open_lines(path: &Path) -> Result<(impl BufRead, Option<Vec<u8>>)> {
+/// The file after its BOM, in a form where the byte `\n` ends a line; the encoding of that form,
+/// if it is known; and the opening lines.
+fn open_lines(
+    path: &Path,
+    named: Option<&str>,
+) -> Result<(impl BufRead + use<>, Option<Encoding>, Vec<u8>)> {
     let mut file = crate::read::open(path)?;
     let mut sample = Vec::new();
     file.by_ref().take(SAMPLE_BYTES as u64).read_to_end(&mut sample).map_err(plain)?;
-    let encoding = Encoding::detect(&sample)?;
-    sample.drain(..encoding.bom().len());
+    let known = Encoding::known(&sample, named)?;
+    sample.drain(..known.map_or(0, |known| known.bom.len()));
 
     let whole_lines = sample.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
-    let opening = (encoding == Encoding::Utf8).then(|| sample[..whole_lines].to_vec());
-    let utf16 = matches!(encoding, Encoding::Utf16 { .. }).then(|| encoding.codec());
+    let opening = sample[..whole_lines].to_vec();
+    let utf16 = known.filter(|known| known.is_utf16());
     let source = DecodeReaderBytesBuilder::new()
-        .encoding(utf16)
+        .encoding(utf16.map(|utf16| utf16.codec))
         .bom_sniffing(false)
         .build(Cursor::new(sample).chain(file));
-    Ok((BufReader::with_capacity(64 * 1024, source), opening))
+    let known = utf16.map(|_| Encoding::UTF_8).or(known);
+    Ok((BufReader::with_capacity(64 * 1024, source), known, opening))
 }

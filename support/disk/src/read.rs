@@ -8,21 +8,11 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::cause::plain;
-use crate::encoding::{self, Encoding};
-
-/// The whole of a text file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Text {
-    /// The characters, without a BOM. Line endings are as in the file.
-    pub text: String,
-    /// How to write them back.
-    pub encoding: Encoding,
-}
+use crate::encoding::{Text, decode};
 
 /// Reads a text file of at most `max_bytes`, or says why not.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<Text> {
-    let (text, encoding) = encoding::decode(&read_bytes(path, max_bytes)?)?;
-    Ok(Text { text, encoding })
+    decode(&read_bytes(path, max_bytes)?)
 }
 
 pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {

@@ -21,6 +21,8 @@ pub struct Settings {
     root: PathBuf,
     /// What a leading `/` means in its paths.
     source: PathBuf,
+    /// Whether its encoding is a guess. A deny rule that was misread would stop nothing.
+    is_guessed: bool,
 }
 
 /// One list of rules from a file.
@@ -62,7 +64,9 @@ impl Settings {
         let path = std::path::absolute(file.path())?;
         let source = path.ancestors().skip(1).find(|folder| !is_settings_folder(folder));
         let source = disk::real_path(source.unwrap_or(&path))?;
-        Ok(Self { file, permissions, others: top, root: root.to_owned(), source })
+        let is_guessed =
+            disk::read_text(&path, u64::MAX).is_ok_and(|it| it.encoding.guessed().is_some());
+        Ok(Self { file, permissions, others: top, root: root.to_owned(), source, is_guessed })
     }
 
     /// The file, as it was named.
@@ -107,6 +111,9 @@ impl Settings {
                 |message| self.file.error(&["permissions", key, &index.to_string()], message);
             let parse = if key == "allow" { Rule::to_allow } else { Rule::to_stop };
             match entry.as_str().map(|text| parse(text, &self.root, &self.source)) {
+                Some(Ok(_)) if self.is_guessed && !entry.to_string().is_ascii() => list
+                    .errors
+                    .push(error("this rule may be misread; save the file as UTF-8".into())),
                 Some(Ok(rule)) => list.rules.push(rule.found_in(&show(self.path(), &self.root))),
                 Some(Err(problem)) => list.errors.push(error(format!("{problem:#}"))),
                 None => list.errors.push(error("a rule must be a string".into())),

@@ -22,3 +22,7 @@ fn file_with(bytes: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
 fn utf16(text: &str, split: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(split).collect()
 }
+
+fn notice(guess: &str) -> String {
+    format!("[Not UTF-8. The encoding is guessed to be {guess}.]\n")
+}

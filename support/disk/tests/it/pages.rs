@@ -9,35 +9,35 @@ fn page(text: &str, next_line: Option<usize>) -> Page {
 #[test]
 fn a_page_shows_crlf_as_lf_and_says_where_the_next_one_starts() {
     let (_folder, path) = file_with("\u{feff}a\r\nb\r\nc");
-    assert_eq!(read_page(&path, 1, 2, 100).unwrap(), page("a\nb\n", Some(3)));
-    assert_eq!(read_page(&path, 3, 2, 100).unwrap(), page("c", None));
-    assert_eq!(read_page(&path, 1, 3, 100).unwrap(), page("a\nb\nc", None));
-    assert_eq!(read_page(&path, 1, 9, 3).unwrap(), page("a\n", Some(2)));
+    assert_eq!(read_page(&path, None, 1, 2, 100).unwrap(), page("a\nb\n", Some(3)));
+    assert_eq!(read_page(&path, None, 3, 2, 100).unwrap(), page("c", None));
+    assert_eq!(read_page(&path, None, 1, 3, 100).unwrap(), page("a\nb\nc", None));
+    assert_eq!(read_page(&path, None, 1, 9, 3).unwrap(), page("a\n", Some(2)));
 }
 
 #[test]
 fn a_line_past_the_end_is_an_error_but_an_empty_file_is_not() {
     let (_folder, path) = file_with("a\nb\n");
     for line in [3, usize::MAX] {
-        let error = read_page(&path, line, usize::MAX, usize::MAX).unwrap_err().to_string();
+        let error = read_page(&path, None, line, usize::MAX, usize::MAX).unwrap_err().to_string();
         assert_eq!(error, format!("line {line} is past the end: the file has 2 lines"));
     }
     let (_folder, empty) = file_with("");
-    assert_eq!(read_page(&empty, 1, 9, 9).unwrap(), page("", None));
+    assert_eq!(read_page(&empty, None, 1, 9, 9).unwrap(), page("", None));
 }
 
 #[test]
 fn a_huge_line_is_cut_between_characters_and_paging_moves_on() {
     let (_folder, path) = file_with(format!("{}\nnext\n", "世".repeat(100_000)));
     for limit in 52..=54 {
-        let cut = read_page(&path, 1, 9, limit).unwrap();
+        let cut = read_page(&path, None, 1, 9, limit).unwrap();
         assert!(cut.text.starts_with("世世") && cut.text.len() <= limit, "{}", cut.text);
         assert!(
             cut.text.ends_with(&format!("世[... line 1 is cut; the limit is {limit} bytes]\n"))
         );
         assert_eq!(cut.next_line, Some(2));
     }
-    assert_eq!(read_page(&path, 2, 9, 52).unwrap(), page("next\n", None));
+    assert_eq!(read_page(&path, None, 2, 9, 52).unwrap(), page("next\n", None));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn the_pages_of_a_utf16_file_add_up_to_its_text() {
     let (_folder, path) = file_with(utf16(&format!("\u{feff}{text}"), u16::to_le_bytes));
     let (mut joined, mut next) = (String::new(), Some(1));
     while let Some(line) = next {
-        let page = read_page(&path, line, 2000, 20_000).unwrap();
+        let page = read_page(&path, None, line, 2000, 20_000).unwrap();
         joined += &page.text;
         next = page.next_line;
     }
@@ -55,9 +55,9 @@ fn the_pages_of_a_utf16_file_add_up_to_its_text() {
 }
 
 #[test]
-fn one_stray_byte_in_a_log_does_not_garble_the_other_lines() {
+fn one_stray_byte_in_a_log_does_not_garble_the_other_lines_once_it_is_named_utf8() {
     let (_folder, path) = file_with(b"caf\xC3\xA9\ncaf\xE9");
-    assert_eq!(read_page(&path, 1, 9, 100).unwrap().text, "café\ncaf\u{fffd}");
+    assert_eq!(read_page(&path, Some("utf-8"), 1, 9, 100).unwrap().text, "café\ncaf\u{fffd}");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn the_pages_add_up_wherever_the_limit_falls() {
     {
         let (mut joined, mut next) = (String::new(), Some(1));
         while let Some(line) = next {
-            let page = read_page(&path, line, max_lines, max_bytes).unwrap();
+            let page = read_page(&path, None, line, max_lines, max_bytes).unwrap();
             assert!(page.text.len() <= max_bytes && page.text.lines().count() <= max_lines);
             joined += &page.text;
             next = page.next_line;
