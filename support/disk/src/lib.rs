@@ -9,6 +9,7 @@
 //! | `encoding.rs`  | Not every text file is UTF-8, and an edit must not convert it      |
 //! | `read.rs`      | A path may name a folder, a pipe that never ends, or a huge file   |
 //! | `page.rs`      | Reading part of a file of any size                                 |
+//! | `lines.rs`     | Reading text that has not all arrived                              |
 //! | `real_path.rs` | Where a path leads, when it has links and the file is not there    |
 //! | `write.rs`     | Replacing a file's contents, all at once, and nothing else         |
 //! | `lock.rs`      | Two processes, one file                                            |
@@ -22,6 +23,7 @@ mod cause;
 mod clip;
 mod edit;
 mod encoding;
+mod lines;
 mod lock;
 mod page;
 mod read;
@@ -32,6 +34,7 @@ pub use cause::is_missing;
 pub use clip::{clip, clip_ends, head, tail};
 pub use edit::edit_text;
 pub use encoding::{Encoding, Text, decode};
+pub use lines::Lines;
 pub use lock::Lock;
 pub use page::{Page, read_page};
 pub use read::read_text;

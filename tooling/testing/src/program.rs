@@ -89,10 +89,10 @@ impl Program {
     }
 
     /// Runs it to the end, with a few lines on stdin.
-    pub fn run_with_input(&self, args: &[&str], input: &str) -> Ran {
+    pub fn run_with_input(&self, args: &[&str], input: impl AsRef<[u8]>) -> Ran {
         let mut child = self.command(args).spawn().expect("the binary starts");
         // A program that fails early never reads its input, and its output says why.
-        let _ = child.stdin.take().expect("stdin is piped").write_all(input.as_bytes());
+        let _ = child.stdin.take().expect("stdin is piped").write_all(input.as_ref());
         self.ran(args, child.wait_with_output().expect("the binary ends"))
     }
 

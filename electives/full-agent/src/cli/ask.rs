@@ -74,9 +74,9 @@ fn from_stdin() -> Result<String> {
         bytes.len() as u64 <= limit,
         "stdin is over the limit of {MAX_PROMPT_MIB} MiB. Save it in a file for the model to read"
     );
-    let is_utf16 =
-        matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, ..] | [0, _, ..]);
-    ensure!(!is_utf16, "the text on stdin is UTF-16. Save it as UTF-8, and try again");
-    let text = String::from_utf8(bytes).context("the text on stdin is not UTF-8")?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").trim_end().into())
+    let disk::Text { text, encoding } = disk::decode(&bytes).context("cannot read stdin")?;
+    if let Some(guess) = encoding.guessed() {
+        terminal::note(format_args!("Stdin is not UTF-8. Its encoding is guessed to be {guess}."));
+    }
+    Ok(text.replace("\r\n", "\n").trim_end().into())
 }

@@ -29,7 +29,12 @@ fn a_prompt_on_stdin_is_read_whole_however_it_was_saved() {
     for text in ["one\n\ntwo\n", "\u{feff}one\r\n\r\ntwo\r\n"] {
         assert_eq!(program.run_with_input(&["ask", "-"], text).stdout, "<one\n\ntwo>\n");
     }
-    for (text, cause) in [("h\0i\0", "UTF-16"), ("\n", "the prompt is empty")] {
+    for bytes in [&b"caf\xe9"[..], b"\xff\xfec\0a\0f\0\xe9\0", b"\0c\0a\0f\0\xe9"] {
+        let ran = program.run_with_input(&["ask", "-"], bytes);
+        assert_eq!(ran.stdout, "<café>\n");
+        assert_eq!(ran.stderr.contains("guessed to be windows-1252"), bytes.len() == 4, "{ran}");
+    }
+    for (text, cause) in [("\0\0\0", "binary"), ("\n", "the prompt is empty")] {
         let ran = program.run_with_input(&["ask", "-"], text);
         assert!(ran.code == 2 && ran.stderr.contains(cause), "{ran}");
     }

@@ -4,20 +4,18 @@
 //! when asked. If whoever asked has given up, the line goes to whoever asks next, and is not lost.
 
 use std::{
-    io::{self, BufRead, IsTerminal, Read},
+    io::{self, IsTerminal},
     sync::{LazyLock, mpsc},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use rustyline::{DefaultEditor, error::ReadlineError};
 use tokio::sync::{Mutex, MutexGuard, mpsc::UnboundedReceiver};
 
 use crate::{
-    device, gutter::Gutter, screen::screen, spinner, stop, stream::Stream, transcript::transcript,
+    device, gutter::Gutter, report::note, screen::screen, spinner, stop, stream::Stream,
+    transcript::transcript,
 };
-
-/// More than any model takes in one request.
-const MAX_LINE_BYTES: u64 = 16 << 20;
 
 static READER: LazyLock<Mutex<Reader>> = LazyLock::new(|| Mutex::new(Reader::start()));
 
@@ -117,7 +115,7 @@ impl Stdin {
 
     async fn typed_line(&mut self) -> Result<Line> {
         #[cfg(unix)]
-        return Ok(device::typed_line().await?.map_or(Line::End, |bytes| decode(&bytes)));
+        return Ok(to_line(device::typed_line().await?.as_deref().map(disk::decode).transpose()?));
         #[cfg(not(unix))]
         return self.reader.read(None).await;
     }
@@ -166,11 +164,11 @@ impl Reader {
         let (requests, asked) = mpsc::channel::<Option<String>>();
         let (deliver, lines) = tokio::sync::mpsc::unbounded_channel();
         std::thread::spawn(move || {
-            let mut editor = None;
+            let (mut editor, mut plain) = (None, disk::Lines::new(io::stdin()));
             for prompt in asked {
                 let _ = deliver.send(match prompt {
                     Some(prompt) => edited_line(&mut editor, &prompt),
-                    None => plain_line(),
+                    None => plain.read().map(to_line).context("cannot read stdin"),
                 });
             }
         });
@@ -226,23 +224,11 @@ fn edited_line(editor: &mut Option<DefaultEditor>, prompt: &str) -> Result<Line>
     }
 }
 
-fn plain_line() -> Result<Line> {
-    let mut bytes = Vec::new();
-    let mut stdin = io::stdin().lock().take(MAX_LINE_BYTES + 1);
-    stdin.read_until(b'\n', &mut bytes).context("cannot read stdin")?;
-    ensure!(
-        bytes.len() as u64 <= MAX_LINE_BYTES,
-        "a line on stdin is over the limit of {} MiB. Save it in a file for the model to read",
-        MAX_LINE_BYTES >> 20
-    );
-    ensure!(
-        !bytes.starts_with(&[0xff, 0xfe]) && !bytes.starts_with(&[0xfe, 0xff]),
-        "the text on stdin is UTF-16. Save it as UTF-8, and try again"
-    );
-    Ok(if bytes.is_empty() { Line::End } else { decode(&bytes) })
-}
-
-fn decode(bytes: &[u8]) -> Line {
-    let text = String::from_utf8_lossy(bytes);
+fn to_line(read: Option<disk::Text>) -> Line {
+    let Some(disk::Text { text, encoding }) = read else { return Line::End };
+    if let Some(guess) = encoding.guessed() {
+        note(format_args!("This line is not UTF-8. Its encoding is guessed to be {guess}."));
+    }
+    // Files that were joined with `cat` each bring their own BOM.
     Line::Text(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
 }

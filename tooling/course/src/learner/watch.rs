@@ -126,7 +126,9 @@ fn stamp(path: &Path) -> Vec<Option<(SystemTime, u64)>> {
 fn typed_lines() -> Receiver<String> {
     let (send, receive) = channel();
     std::thread::spawn(move || {
-        std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| send.send(line))
+        let mut stdin = disk::Lines::new(std::io::stdin());
+        std::iter::from_fn(|| stdin.read().ok()?)
+            .try_for_each(|line| send.send(line.text.trim_end().into()))
     });
     receive
 }
