@@ -10,6 +10,7 @@
 //! | `read.rs`      | A path may name a folder, a pipe that never ends, or a huge file   |
 //! | `page.rs`      | Reading part of a file of any size                                 |
 //! | `lines.rs`     | Reading text that has not all arrived                              |
+//! | `output.rs`    | What a program printed, when only its two ends were kept           |
 //! | `real_path.rs` | Where a path leads, when it has links and the file is not there    |
 //! | `write.rs`     | Replacing a file's contents, all at once, and nothing else         |
 //! | `lock.rs`      | Two processes, one file                                            |
@@ -25,6 +26,7 @@ mod edit;
 mod encoding;
 mod lines;
 mod lock;
+mod output;
 mod page;
 mod read;
 mod real_path;
@@ -36,6 +38,7 @@ pub use edit::edit_text;
 pub use encoding::{Encoding, Text, decode};
 pub use lines::Lines;
 pub use lock::Lock;
+pub use output::show_output;
 pub use page::{Page, read_page};
 pub use read::read_text;
 pub use real_path::real_path;

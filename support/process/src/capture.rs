@@ -41,12 +41,12 @@ impl Capture {
     /// Bytes become text only now. Decoding each read would break any character that fell across
     /// two of them. The inner edges may hold half a character, but clipping cuts those off.
     pub(crate) fn into_text(mut self) -> String {
-        let start = String::from_utf8_lossy(&self.start);
-        if self.total_bytes <= self.keep_bytes as u64 {
-            return disk::clip(&start, self.keep_bytes).into_owned();
-        }
-        let end = String::from_utf8_lossy(self.end.make_contiguous());
-        disk::clip_ends(&start, &end, self.total_bytes, self.keep_bytes)
+        disk::show_output(
+            &self.start,
+            self.end.make_contiguous(),
+            self.total_bytes,
+            self.keep_bytes,
+        )
     }
 }
 

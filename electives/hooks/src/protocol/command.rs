@@ -115,7 +115,10 @@ async fn converse(mut process: Process, text: &str) -> Result<Exit> {
         }
     };
     let code = status.code().with_context(|| format!("it was ended by {status}"))?;
-    let text = |bytes| String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim().into();
+    // A hook's "no" must count even if its reason is not text.
+    let lossy = |bytes| String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').into();
+    let text =
+        |bytes| disk::decode(bytes).map_or_else(|_| lossy(bytes), |it| it.text).trim().into();
     Ok(Exit { code, stdout: text(&out), stderr: text(&err) })
 }
 

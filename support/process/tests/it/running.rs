@@ -39,8 +39,16 @@ async fn endless_output_does_not_starve_the_timeout() {
 
 #[tokio::test]
 async fn bytes_that_are_not_text_cost_only_themselves() {
-    assert_eq!(finished(r"printf 'a\377b\303'; printf '\251'").await.output, "a\u{fffd}bé");
+    assert_eq!(finished(r"printf 'a\0\377b\303'; printf '\251'").await.output, "a\0\u{fffd}bé");
     assert!(finished(r"yes | head -c 150 | LC_ALL=C tr y '\377'").await.output.len() <= 200);
+}
+
+#[tokio::test]
+async fn output_is_read_as_a_file_is() {
+    let gbk = finished(r"printf '\304\343\272\303\243\254\312\300\275\347\n'").await.output;
+    assert_eq!(gbk, "[Not UTF-8. The encoding is guessed to be GBK.]\n你好，世界\n");
+    assert_eq!(finished(r"printf '\377\376h\0\351\0'").await.output, "hé");
+    assert_eq!(finished("printf '世界' | head -c 4").await.output, "世\u{fffd}");
 }
 
 #[tokio::test]
