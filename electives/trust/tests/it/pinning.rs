@@ -79,8 +79,7 @@ fn a_tool_that_appears_in_mid_conversation_is_neither_shown_nor_run() {
 async fn a_server_that_wakes_up_changed_is_not_called() {
     let trust = with_weather();
     let mut setup = Setup::new(&trust.workspace(), &trust.home(), EXE.as_ref()).unwrap();
-    let mut flags = trust::Flags::default();
-    flags.pin = true;
+    let flags = trust::Flags { pin: true, ..Default::default() };
     let (defences, policy) =
         (flags.raise(&mut setup).unwrap(), Policy::new(&setup.workspace, Mode::Default));
     let mut host = Host::new(setup).await.unwrap();
