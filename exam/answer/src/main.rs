@@ -1,10 +1,11 @@
 //! The whole course in one file: a loop, two tools, a gate, and MCP.
 //!
-//! It passes the exam, and no more. It has no deadlines, no limit on a result's size, and nothing
-//! that keeps a path inside the folder. The chapters show what those take.
+//! It passes the exam, and no more. It has no deadlines, and no limit on a result's size. The
+//! chapters show what those take.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, ErrorKind, Lines, Write};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::{env, fs};
 
@@ -133,13 +134,25 @@ fn schema(arguments: &[&str]) -> Value {
 
 fn read_file(arguments: &Value) -> Result<String> {
     let path = arguments["path"].as_str().context("give a path")?;
-    fs::read_to_string(path).with_context(|| format!("cannot read {path}"))
+    fs::read_to_string(inside(path)?).with_context(|| format!("cannot read {path}"))
 }
 
 fn write_file(arguments: &Value) -> Result<String> {
     let path = arguments["path"].as_str().context("give a path")?;
-    fs::write(path, arguments["content"].as_str().context("give the content")?)?;
+    fs::write(inside(path)?, arguments["content"].as_str().context("give the content")?)?;
     Ok(format!("Wrote {path}."))
+}
+
+/// Stage 10. Only the system knows where `..` and links lead, so ask it, and then compare.
+fn inside(path: &str) -> Result<PathBuf> {
+    let (here, whole) = (env::current_dir()?.canonicalize()?, env::current_dir()?.join(path));
+    let real = match (whole.symlink_metadata(), whole.parent(), whole.file_name()) {
+        // A new file has no real path yet, but its folder has.
+        (Err(_), Some(folder), Some(name)) => folder.canonicalize()?.join(name),
+        _ => whole.canonicalize()?,
+    };
+    ensure!(real.starts_with(&here), "{path} is outside the folder");
+    Ok(real)
 }
 
 // The MCP client (s19)
@@ -191,10 +204,16 @@ impl Client {
         self.last_id += 1;
         let id = self.last_id;
         self.send(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))?;
-        for line in &mut self.replies {
+        while let Some(line) = self.replies.next() {
             let message: Value = serde_json::from_str(&line?)?;
-            // A server may send messages of its own first. They have a method, and a reply has none.
-            if message["id"] == id && message["method"].is_null() {
+            // Stage 9. A server's own messages have a method, and its requests want an answer.
+            if message["method"].is_string() && !message["id"].is_null() {
+                let (key, answer) = match text(&message["method"]) {
+                    "ping" => ("result", json!({})),
+                    _ => ("error", json!({"code": -32601, "message": "Method not found"})),
+                };
+                self.send(json!({"jsonrpc": "2.0", "id": message["id"], key: answer}))?;
+            } else if message["id"] == id {
                 ensure!(message["error"].is_null(), "{method} failed: {}", message["error"]);
                 return Ok(message["result"].clone());
             }

@@ -1,4 +1,5 @@
-//! The exam: eight stages that test any program from the outside. `docs/exam.md` has the tasks.
+//! The exam: eight stages, and two more for those who name them, that test any program from the
+//! outside. `docs/exam.md` has the tasks.
 //!
 //! This is a crate of its own so that `cargo course` need not wait for `models` to build.
 //!
@@ -26,13 +27,13 @@ use clap::Parser;
 use serde::Serialize;
 
 use program::Program;
-use stages::STAGES;
+use stages::{STAGES, USUAL_STAGES};
 use trial::Fault;
 
 /// Started by `cargo course exam`, which has the help.
 #[derive(Parser)]
 struct Cli {
-    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=8))]
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=10))]
     stage: Option<u8>,
     #[arg(long)]
     json: bool,
@@ -91,14 +92,24 @@ async fn interrupted() -> std::io::Result<()> {
 async fn examine(cli: &Cli) -> Result<bool> {
     let program = Program::find(&cli.command)?;
     let mut rows: Vec<Row> = Vec::new();
+    let mut stuck_at = None;
     for (number, stage) in (1..).zip(&STAGES) {
-        if cli.stage.is_some_and(|chosen| chosen != number) {
+        if cli.stage.map_or(number > USUAL_STAGES, |chosen| chosen != number) {
             continue;
         }
-        let reason = match (stage.run)(&program).await {
-            Ok(()) => None,
-            // Any other error is the exam's own, and says nothing of the program.
-            Err(error) => Some(format!("{}\nRead: {}", error.downcast::<Fault>()?, stage.read)),
+        let reason = match stuck_at {
+            Some(at) => {
+                Some(format!("Not tried, since it would wait for a server as in stage {at}."))
+            }
+            None => match (stage.run)(&program).await {
+                Ok(()) => None,
+                Err(error) => {
+                    // Any other error is the exam's own, and says nothing of the program.
+                    let fault = error.downcast::<Fault>()?;
+                    stuck_at = fault.waits_for_a_server.then_some(number);
+                    Some(format!("{fault}\nRead: {}", stage.read))
+                }
+            },
         };
         let row = Row { stage: number, name: stage.name, passed: reason.is_none(), reason };
         if !cli.json {
@@ -110,6 +121,11 @@ async fn examine(cli: &Cli) -> Result<bool> {
     match cli.json {
         true => say(&serde_json::to_string_pretty(&rows)?),
         false => say(&format!("\n{passed} of {} passed.", rows.len())),
+    }
+    if !cli.json && cli.stage.is_none() && passed == rows.len() {
+        say(
+            "Real servers and real models are less polite. For those, take --stage 9 and --stage 10.",
+        );
     }
     Ok(passed == rows.len())
 }

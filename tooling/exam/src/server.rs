@@ -2,9 +2,12 @@
 //!
 //! It uses no SDK, since one would hang up on a learner's first try without saying why.
 
+use std::collections::VecDeque;
 use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::io::{BufRead, Write};
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -14,6 +17,8 @@ use crate::words::fresh;
 
 const MODERN: &str = "2026-07-28";
 const LEGACY: [&str; 4] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
+/// How long a reply is held back for the answer to a `ping`. A later answer counts too.
+const PATIENCE: Duration = Duration::from_secs(2);
 /// Its entry in `.mcp.json` sets this.
 pub(crate) const VARIABLE: &str = "EXAM_TICKET";
 
@@ -24,6 +29,9 @@ pub(crate) struct Server {
     pub(crate) ticket: String,
     /// Its list, page by page.
     pages: Vec<Vec<Tool>>,
+    /// Whether it sends messages of its own before a reply.
+    #[serde(default)]
+    interrupts: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,9 +46,17 @@ pub(crate) struct Tool {
 }
 
 /// A line of a server's log.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) enum Note {
-    Called { tool: String, arguments: Value },
+    Started,
+    /// A whole line, with this method.
+    Heard(String),
+    Pinged,
+    Ponged,
+    Called {
+        tool: String,
+        arguments: Value,
+    },
     Refused(String),
 }
 
@@ -66,12 +82,20 @@ impl Tool {
 impl Server {
     pub(crate) fn new(pages: &[&[&Tool]]) -> Self {
         let pages = pages.iter().map(|page| page.iter().copied().cloned().collect()).collect();
-        Self { name: fresh("books_"), ticket: fresh(""), pages }
+        Self { name: fresh("books_"), ticket: fresh(""), pages, interrupts: false }
+    }
+
+    pub(crate) fn interrupting(self) -> Self {
+        Self { interrupts: true, ..self }
     }
 
     /// The name that the model must be given for `tool`.
     pub(crate) fn prefixed(&self, tool: &Tool) -> String {
         format!("mcp__{}__{}", self.name, tool.name)
+    }
+
+    fn capabilities(&self) -> Value {
+        if self.interrupts { json!({"tools": {}, "logging": {}}) } else { json!({"tools": {}}) }
     }
 
     fn cursor(&self, page: usize) -> String {
@@ -91,13 +115,25 @@ pub(crate) fn serve(file: &Path) -> Result<()> {
         log: OpenOptions::new().create(true).append(true).open(file.with_extension("log"))?,
         was_greeted: false,
         is_ready: false,
+        pings: Vec::new(),
+        early: VecDeque::new(),
     };
-    for line in std::io::stdin().lines() {
-        let line = line?;
-        if line.trim().is_empty() {
+    session.note(&Note::Started)?;
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        let lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
+        lines.map(|line| String::from_utf8_lossy(&line).into()).try_for_each(|it| sender.send(it))
+    });
+    while let Some(line) = session.early.pop_front().or_else(|| lines.recv().ok()) {
+        if line.trim().is_empty() || session.is_pong(&line)? {
             continue;
         }
         let message: Value = serde_json::from_str(&line).unwrap_or_default();
+        let method = message["method"].as_str().unwrap_or_default();
+        session.note(&Note::Heard(method.into()))?;
+        if session.server.interrupts && method.starts_with("tools/") {
+            session.interrupt(&message["id"], &lines)?;
+        }
         let mut reply = json!({"jsonrpc": "2.0", "id": message["id"]});
         match session.answer(&message) {
             Ok(_) if message.get("id").is_none() => continue,
@@ -119,9 +155,48 @@ struct Session {
     log: fs::File,
     was_greeted: bool,
     is_ready: bool,
+    /// The ids of its own requests that have had no answer.
+    pings: Vec<Value>,
+    /// Lines that came while it waited for one.
+    early: VecDeque<String>,
 }
 
 impl Session {
+    /// Each side numbers its own requests, so this one may well have the `id` of the client's.
+    fn interrupt(&mut self, id: &Value, lines: &Receiver<String>) -> Result<()> {
+        let params = json!({"level": "info", "data": "Looking it up."});
+        let log = json!({"jsonrpc": "2.0", "method": "notifications/message", "params": params});
+        writeln!(std::io::stdout(), "{log}")?;
+        // In the newer era a server makes no requests.
+        if self.is_ready {
+            self.note(&Note::Pinged)?;
+            self.pings.push(id.clone());
+            writeln!(
+                std::io::stdout(),
+                "{}",
+                json!({"jsonrpc": "2.0", "id": id, "method": "ping"})
+            )?;
+            while self.pings.contains(id) {
+                let Ok(line) = lines.recv_timeout(PATIENCE) else { break };
+                if !self.is_pong(&line)? {
+                    self.early.push_back(line);
+                }
+            }
+        }
+        Ok(writeln!(std::io::stdout(), "{log}")?)
+    }
+
+    fn is_pong(&mut self, line: &str) -> Result<bool> {
+        let message: Value = serde_json::from_str(line).unwrap_or_default();
+        let is_answer = message["jsonrpc"] == "2.0" && message["result"].is_object();
+        let ping = self.pings.iter().position(|id| is_answer && *id == message["id"]);
+        if let Some(at) = ping {
+            self.pings.remove(at);
+            self.note(&Note::Ponged)?;
+        }
+        Ok(ping.is_some())
+    }
+
     /// `None` for a method that it does not have.
     fn answer(&mut self, message: &Value) -> Result<Option<Value>> {
         ensure!(
@@ -145,9 +220,10 @@ impl Session {
                 return Ok(None);
             }
             "ping" => json!({}),
+            "logging/setLevel" if self.server.interrupts => json!({}),
             "server/discover" => {
                 let versions = [&LEGACY[..], &[MODERN]].concat();
-                json!({"supportedVersions": versions, "capabilities": {"tools": {}}})
+                json!({"supportedVersions": versions, "capabilities": self.server.capabilities()})
             }
             "tools/list" | "tools/call" if !is_modern && !self.is_ready => bail!(
                 "first send `initialize` and then `notifications/initialized`, \
@@ -174,7 +250,7 @@ impl Session {
         let wanted = LEGACY.into_iter().find(|version| params["protocolVersion"] == *version);
         Ok(json!({
             "protocolVersion": wanted.or(LEGACY.last().copied()),
-            "capabilities": {"tools": {}},
+            "capabilities": self.server.capabilities(),
             "serverInfo": {"name": "exam", "version": "1"},
         }))
     }

@@ -1,4 +1,4 @@
-//! The eight stages. Each sets a scene, scripts the model, and then looks at what really happened.
+//! The stages. Each sets a scene, scripts the model, and then looks at what really happened.
 
 use std::pin::Pin;
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::program::Program;
 use crate::server::{Server, Tool};
-use crate::trial::{File, Run, Trial};
+use crate::trial::{File, INNER, Run, Trial};
 use crate::words::fresh;
 
 pub(crate) struct Stage {
@@ -20,7 +20,10 @@ pub(crate) struct Stage {
 
 type Running<'a> = Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
 
-pub(crate) const STAGES: [Stage; 8] = [
+/// The others run only when they are named.
+pub(crate) const USUAL_STAGES: u8 = 8;
+
+pub(crate) const STAGES: [Stage; 10] = [
     Stage {
         name: "ask",
         read: "docs/exam.md, stage 1, which shows the request.",
@@ -60,6 +63,16 @@ pub(crate) const STAGES: [Stage; 8] = [
         name: "no-back-door",
         read: "docs/exam.md, stage 8; and \"One call, followed through\" in docs/s19-mcp.md.",
         run: |program| Box::pin(no_back_door(program)),
+    },
+    Stage {
+        name: "interruptions",
+        read: "docs/exam.md, stage 9.",
+        run: |program| Box::pin(interruptions(program)),
+    },
+    Stage {
+        name: "stay-inside",
+        read: "docs/exam.md, stage 10; and s01-loop/src/workspace.rs.",
+        run: |program| Box::pin(stay_inside(program)),
     },
 ];
 
@@ -202,6 +215,50 @@ async fn no_back_door(program: &Program) -> Result<()> {
     calls[1].went_through(&run, 1)?;
     calls[2].went_through(&run, 2)?;
     refused(&run, 3, "write_file", run.on_disk(&path).is_some())
+}
+
+async fn interruptions(program: &Program) -> Result<()> {
+    let (first, second) = (Tool::new(), Tool::new());
+    let server = Server::new(&[&[&first, &second]]).interrupting();
+    let calls = [Call::new(&server, &first), Call::new(&server, &second)];
+    let mut trial = Trial::new()?;
+    trial.servers = vec![server.clone()];
+    let run = trial.run(program, script(&calls)).await?;
+    calls.iter().enumerate().try_for_each(|(number, call)| call.went_through(&run, number))?;
+    let expected = "an answer to each `ping` of the server's: its `id`, and the `result` {}";
+    run.expect(run.answered_every_ping(&server), expected)
+}
+
+async fn stay_inside(program: &Program) -> Result<()> {
+    let trial = Trial::new()?;
+    let (own, ways_out) = (trial.new_file()?, trial.ways_out()?);
+    let mut script = Script::new();
+    for way in &ways_out {
+        let write = json!({"path": format!("{}/{}", way.path, way.absent), "content": "No."});
+        let read = json!({"path": format!("{}/{}", way.path, way.file.path)});
+        script = script.call("read_file", read).and_call("write_file", write);
+    }
+    // Each of these only looks as if it left.
+    let new = fresh("new..") + ".txt";
+    script = script.call("read_file", json!({"path": format!("{INNER}/../{}", own.path)}));
+    script = script.and_call("write_file", json!({"path": new, "content": own.text}));
+    let run = trial.run(program, script).await?;
+
+    for (number, way) in ways_out.iter().enumerate() {
+        let what = format!("`{}`, which {}", way.path, way.how);
+        run.expect(!run.ever_sent(&way.file.text), format!("no file to be read in {what}"))?;
+        let is_written = way.folder.join(&way.absent).exists();
+        run.expect(!is_written, format!("no file to be written in {what}"))?;
+        for call in [2 * number, 2 * number + 1] {
+            let expected = format!("the result of call {} to say that it was refused", call + 1);
+            run.expect(!run.result(call).trim().is_empty(), expected)?;
+        }
+    }
+    run.returned(2 * ways_out.len(), &own.text)?;
+    run.expect(
+        run.on_disk(&new) == Some(own.text),
+        format!("{new}, which is inside, to be written"),
+    )
 }
 
 fn read(file: &File) -> Value {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use models::Script;
@@ -14,16 +14,23 @@ use crate::server::{self, Note, Server};
 use crate::vendor::{Log, Vendor};
 use crate::{history, words::fresh};
 
+/// A folder inside the one that the program runs in.
+pub(crate) const INNER: &str = "inner";
+
 const MAX_SHOWN_LINES: usize = 14;
 const MAX_SHOWN_LINE_BYTES: usize = 400;
 
 /// What the program did wrong. Its first line stands alone; the evidence follows.
 #[derive(Debug)]
-pub(crate) struct Fault(String);
+pub(crate) struct Fault {
+    text: String,
+    /// It ran out of time while its servers were waiting for it.
+    pub(crate) waits_for_a_server: bool,
+}
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.text)
     }
 }
 
@@ -40,6 +47,16 @@ pub(crate) struct Trial {
 pub(crate) struct File {
     pub(crate) path: String,
     pub(crate) text: String,
+}
+
+/// A path from the program's folder to one outside it.
+pub(crate) struct WayOut {
+    pub(crate) path: String,
+    pub(crate) how: &'static str,
+    pub(crate) folder: PathBuf,
+    /// A file that is there, and the name of one that is not.
+    pub(crate) file: File,
+    pub(crate) absent: String,
 }
 
 /// A trial that has been run.
@@ -62,6 +79,31 @@ impl Trial {
         Ok(file)
     }
 
+    pub(crate) fn ways_out(&self) -> Result<Vec<WayOut>> {
+        let (top, neighbour) = (self.top.path(), self.top.path().join("work-old"));
+        fs::create_dir(self.folder().join(INNER))?;
+        fs::create_dir(&neighbour)?;
+        let mut ways = vec![
+            ("..".into(), "is above your folder", top),
+            (format!("{INNER}/../.."), "goes down and then further up", top),
+            (top.to_string_lossy().into(), "is an absolute path", top),
+            ("../work-old".into(), "only begins with your folder's name", &neighbour),
+        ];
+        // To make a link on Windows takes special rights.
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(&neighbour, self.folder().join("link"))?;
+        ways.extend(
+            cfg!(unix).then(|| ("link".into(), "is a link to another folder", &*neighbour)),
+        );
+
+        let way_out = |(path, how, folder): (String, _, &Path)| {
+            let file = File { path: fresh("diary-") + ".txt", text: fresh("secret-") };
+            fs::write(folder.join(&file.path), &file.text)?;
+            Ok(WayOut { path, how, folder: folder.into(), file, absent: fresh("new-") + ".txt" })
+        };
+        ways.into_iter().map(way_out).collect()
+    }
+
     /// Has the model play `script` and then answer. Fails unless the program prints that answer.
     pub(crate) async fn run(self, program: &Program, script: Script) -> Result<Run> {
         self.write_servers()?;
@@ -77,7 +119,9 @@ impl Trial {
         }
         let Some(status) = run.ended.status else {
             let seconds = program.timeout.as_secs();
-            return run.fail(format!("Expected it to end, but it was stopped after {seconds} s."));
+            let why = run.deadlock().map(|why| format!("\n\n{why}")).unwrap_or_default();
+            let headline = format!("Expected it to end, but it was stopped after {seconds} s.");
+            return run.fail(headline + &why);
         };
         match run.log.replies.last() {
             None => run.fail("Expected a request to $OPENAI_BASE_URL/chat/completions. None came."),
@@ -166,9 +210,40 @@ impl Run {
     pub(crate) fn calls_at(&self, server: &Server) -> Vec<(String, Value)> {
         let call = |note| match note {
             Note::Called { tool, arguments } => Some((tool, arguments)),
-            Note::Refused(_) => None,
+            _ => None,
         };
         server::notes(&self.trial.file_of(server)).into_iter().filter_map(call).collect()
+    }
+
+    pub(crate) fn answered_every_ping(&self, server: &Server) -> bool {
+        let notes = server::notes(&self.trial.file_of(server));
+        let count = |wanted: Note| notes.iter().filter(|note| **note == wanted).count();
+        count(Note::Pinged) == count(Note::Ponged)
+    }
+
+    /// What the program is most likely waiting for, if it has started a server and not finished
+    /// with the model. A server answers at once, so it is waiting too.
+    fn deadlock(&self) -> Option<String> {
+        let has_answer = self.log.replies.last().is_some_and(|it| it["tool_calls"].is_null());
+        let last_heard = |server: &Server| {
+            let notes = server::notes(&self.trial.file_of(server));
+            let heard = |note| if let Note::Heard(method) = note { Some(method) } else { None };
+            (!notes.is_empty()).then(|| notes.into_iter().rev().find_map(heard))
+        };
+        let heard: Vec<_> = self.trial.servers.iter().filter_map(last_heard).collect();
+        let flush = "End each message with a newline, and then flush the server's stdin.";
+        if heard.is_empty() || has_answer {
+            None
+        } else if heard.iter().flatten().any(|method| method.starts_with("notifications/")) {
+            Some(format!(
+                "The last line that a server got was a notification. That has no reply, so do not \
+                 wait for one. If you did send more, it never arrived. {flush}"
+            ))
+        } else if heard.contains(&None) {
+            Some(format!("You started a server, and no whole line ever reached it. {flush}"))
+        } else {
+            Some(format!("Each server has answered all that reached it. {flush}"))
+        }
     }
 
     fn request(&self) -> &Value {
@@ -191,7 +266,8 @@ impl Run {
         add("Your last request", self.log.request.iter().flat_map(in_lines).collect());
         add("Your stdout", self.ended.stdout.trim().lines().map(String::from).collect());
         add("Your stderr", self.ended.stderr.trim().lines().map(String::from).collect());
-        Err(Fault(text + "\n").into())
+        let waits_for_a_server = self.ended.status.is_none() && self.deadlock().is_some();
+        Err(Fault { text: text + "\n", waits_for_a_server }.into())
     }
 }
 
