@@ -1,7 +1,7 @@
 //! Above the loop: one history, and one prompt after another.
 
 use anyhow::Result;
-use models::Message;
+use models::{Message, Prompt};
 use terminal::Event;
 use tokio_util::sync::CancellationToken;
 
@@ -34,11 +34,12 @@ impl Conversation {
     pub async fn take_turn(
         &mut self,
         agent: &Agent,
-        prompt: &str,
+        prompt: impl Into<Prompt>,
         stop: &CancellationToken,
     ) -> Result<String> {
-        terminal::report(Event::Prompt(prompt));
-        self.history.push(Message::User(prompt.into()));
+        let prompt = prompt.into();
+        terminal::report(Event::Prompt(&prompt));
+        self.history.push(prompt.into());
         let answer = agent.run(&mut self.history, stop).await;
         // A prompt that got no reply must not go out again with the next one. It may be too
         // long, or the user may have stopped it for a good reason.

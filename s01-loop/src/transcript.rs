@@ -1,13 +1,13 @@
 //! A history as text, for demos and snapshots.
 
-use models::Message;
+use models::{Message, Prompt};
 
 /// Writes out a history, one numbered entry for each message.
 pub fn transcript(history: &[Message]) -> String {
     let mut text = String::new();
     for (index, message) in history.iter().enumerate() {
         let (role, entries) = match message {
-            Message::User(prompt) => ("user", vec![prompt.clone()]),
+            Message::User(text) => ("user", vec![Prompt::from_marked(text).to_string()]),
             Message::Assistant(reply) => {
                 let calls = reply.calls.iter();
                 let calls = calls.map(|call| format!("{} {}", call.name, call.arguments));

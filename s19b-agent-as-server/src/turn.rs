@@ -2,6 +2,7 @@
 //! one. It runs as a task of its own, and the caller follows it through the journal.
 
 use anyhow::Result;
+use models::Prompt;
 use s01_loop::Conversation;
 
 use crate::agent::{AgentServer, Turn};
@@ -10,7 +11,8 @@ use crate::store::{Ending, Id};
 impl AgentServer {
     /// Returns as soon as the message is on the disk.
     pub(crate) fn start_turn(&self, name: String, text: String) -> Result<Id> {
-        let (id, alive) = self.store.with(|all| all.begin_turn(&name, text.clone()))?;
+        let marked = Prompt::from(&text).marked();
+        let (id, alive) = self.store.with(|all| all.begin_turn(&name, marked))?;
         let (server, under_way) = (self.clone(), self.turns.subscribe());
         tokio::spawn(async move {
             let outcome = terminal::as_agent(&name, server.run_turn(&name, &text)).await;

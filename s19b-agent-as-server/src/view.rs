@@ -1,7 +1,7 @@
 //! What a caller is shown. The journal's format is ours to change; these shapes are a promise.
 
 use anyhow::{Context, Result, ensure};
-use models::{Content, Message, Status, ToolCall, ToolResult};
+use models::{Content, Message, Prompt, Status, ToolCall, ToolResult};
 use rmcp::model::ContentBlock;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -139,7 +139,9 @@ impl Conversations {
             return Ok(None);
         };
         let kind = match event {
-            Event::Message(Message::User(text)) => Kind::User { text },
+            Event::Message(Message::User(marked)) => {
+                Kind::User { text: Prompt::from_marked(&marked).to_string() }
+            }
             Event::Message(Message::Assistant(reply)) => {
                 Kind::Assistant { text: reply.text, calls: reply.calls }
             }

@@ -1,8 +1,10 @@
 //! The wrapper. The loop hands it the whole history, and the model gets a view that fits.
 
+use std::pin::Pin;
+
 use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
-use models::{Failure, FailureKind, Message, Model, Reply, Request};
+use models::{Failure, FailureKind, Message, Model, Origin, Prompt, Reply, Request};
 
 use crate::cuts::Cuts;
 use crate::steps::{self, tokens};
@@ -15,11 +17,16 @@ pub(crate) const SUMMARISED: &str = "summarised old work";
 const STUCK: &str = "the conversation is too long for the model, even when compacted. \
     Try /compact, or start afresh with /clear";
 
+type Note = Pin<Box<dyn Future<Output = Option<String>> + Send>>;
+
 /// A model that takes a history of any length. It can serve several conversations at once.
 pub struct Compacting {
     model: Box<dyn Model>,
     /// The tools whose results outlive every step.
     pub(crate) kept: Vec<String>,
+    /// Those, and the tools whose results may be summarised but never just cleared.
+    spared: Vec<String>,
+    after_summary: Option<Box<dyn Fn() -> Note + Send + Sync>>,
     pub(crate) window: Window,
     pub(crate) cuts: Cuts,
 }
@@ -27,12 +34,28 @@ pub struct Compacting {
 impl Compacting {
     /// `window` is how many tokens the model takes. With `None`, a refusal has to tell us.
     pub fn new(model: Box<dyn Model>, window: Option<u64>) -> Self {
-        Self { model, kept: Vec::new(), window: Window::new(window), cuts: Cuts::default() }
+        let (kept, spared, after_summary, cuts) = Default::default();
+        Self { model, kept, spared, after_summary, window: Window::new(window), cuts }
     }
 
     /// Keeps this tool's results whole, for a tool that loads instructions.
     pub fn keep(mut self, tool: &str) -> Self {
         self.kept.push(tool.into());
+        self.spare(tool)
+    }
+
+    /// Lets only a summary replace this tool's results, for a tool whose work cannot be had again.
+    pub fn spare(mut self, tool: &str) -> Self {
+        self.spared.push(tool.into());
+        self
+    }
+
+    /// Calls `hear` after each summary. What it returns follows the summary, as a hook's words.
+    pub fn after_summary<Heard>(mut self, hear: impl Fn() -> Heard + Send + Sync + 'static) -> Self
+    where
+        Heard: Future<Output = Option<String>> + Send + 'static,
+    {
+        self.after_summary = Some(Box::new(move || Box::pin(hear())));
         self
     }
 }
@@ -91,7 +114,7 @@ impl Compacting {
         let (old, newest) = view.split_at(cut);
 
         // 1. Old results go. That costs no request.
-        let mut short = [&steps::clear(old, &self.kept), newest].concat();
+        let mut short = [&steps::clear(old, &self.spared), newest].concat();
         let mut done = "cleared old results";
 
         // 2. Old work becomes a summary, unless there is too little of it to be worth one.
@@ -133,17 +156,23 @@ impl Compacting {
         focus: &str,
         room: Room,
     ) -> Result<Vec<Message>> {
-        let ask = |prompt| async move {
-            let messages = [Message::User(prompt)];
+        let ask = |prompt: String| async move {
+            let messages = [Prompt::from(&prompt).into()];
             self.ask(Request { system: SUMMARISER, messages: &messages, tools: &[] }).await
         };
-        let summary = terminal::as_agent("summary", summarise(ask, old, focus, room)).await;
         let summary =
+            terminal::as_agent("summary", summarise(ask, old, &self.spared, focus, room)).await;
+        let mut summary =
             summary.context("cannot summarise the old work; the history is still whole")?;
         for call in carried.dropped {
             terminal::warn(format!("there is no room to keep the result of {call}"));
         }
-        Ok([carried.messages, vec![summary]].concat())
+        if let Some(hear) = &self.after_summary
+            && let Some(note) = hear().await
+        {
+            summary = summary.and(Prompt::new(Origin::Hook, note));
+        }
+        Ok([carried.messages, vec![summary.into()]].concat())
     }
 }
 

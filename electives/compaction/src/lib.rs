@@ -10,7 +10,7 @@
 //! - `steps.rs`: where to cut, what to clear, and what to keep.
 //! - `summary.rs`: asking the model for a summary.
 //! - `window.rs`: how much room there is, as told or as learnt.
-//! - `cuts.rs`: remembering a view, so that the next request extends it.
+//! - `cuts.rs`: remembering a view, so that the next request extends it, even after a restart.
 //! - `command.rs`: `--context-window` and `/compact`.
 
 mod command;
@@ -22,5 +22,6 @@ mod window;
 
 pub use command::Flags;
 pub use compacting::Compacting;
+pub use cuts::Cut;
 pub use steps::{clear, newest};
 pub use summary::SUMMARISER;

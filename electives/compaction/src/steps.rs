@@ -72,8 +72,7 @@ pub(crate) struct Carried {
 /// Picks from `view[..cut]` the prompt that is being worked on, whatever it costs. Then, within a
 /// third of `room`: the kept tools' results, the first prompt, and the other prompts, newest first.
 pub(crate) fn carried(view: &[Message], cut: usize, kept: &[String], room: u64) -> Carried {
-    let is_prompt =
-        |at: &usize| matches!(&view[*at], Message::User(text) if !text.starts_with(HEADING));
+    let is_prompt = |at: &usize| view[*at].prompt().is_some_and(|prompt| prompt.is_task());
     let mut prompts: Vec<usize> = (0..view.len()).filter(is_prompt).collect();
     let task = prompts.pop().filter(|&at| at < cut);
     prompts.retain(|&at| at < cut);

@@ -1,7 +1,7 @@
 //! The model writes the summary. It gets the old work as plain text, and no tools.
 
 use anyhow::{Result, ensure};
-use models::{Message, Reply};
+use models::{Message, Origin, Prompt, Reply};
 
 use crate::steps::{self, HEADING};
 use crate::window::{Room, is_too_long};
@@ -19,12 +19,13 @@ const SMALLEST_PAGE_BYTES: usize = 2000;
 pub(crate) async fn summarise<Asked: Future<Output = Result<Reply>>>(
     ask: impl Fn(String) -> Asked,
     old: &[Message],
+    spared: &[String],
     focus: &str,
     room: Room,
-) -> Result<Message> {
+) -> Result<Prompt> {
     // A resumed history may be many windows long. Only the last one's results are read.
     let (older, recent) = old.split_at(steps::newest(old, room.most));
-    let record = record(&[&steps::clear(older, &[]), recent].concat());
+    let record = record(&[&steps::clear(older, spared), recent].concat());
 
     let longest = (room.sure / 10).clamp(100, 4000) as usize;
     let mut order = format!("Write the summary of all this, in at most {} words.", longest / 2);
@@ -50,17 +51,14 @@ pub(crate) async fn summarise<Asked: Future<Output = Result<Reply>>>(
             }
         }
     }
-    Ok(Message::User(format!("{HEADING}{summary}")))
+    Ok(Prompt::new(Origin::Summary, format!("{HEADING}{summary}")))
 }
 
 fn record(messages: &[Message]) -> String {
     let mut lines = Vec::new();
     for message in messages {
         match message {
-            Message::User(text) => lines.push(match text.strip_prefix(HEADING) {
-                Some(summary) => format!("Summary of earlier work: {summary}"),
-                None => format!("User: {text}"),
-            }),
+            Message::User(marked) => lines.extend(Prompt::from_marked(marked).parts().map(line)),
             Message::Assistant(reply) => {
                 lines
                     .extend((!reply.text.is_empty()).then(|| format!("Assistant: {}", reply.text)));
@@ -74,4 +72,13 @@ fn record(messages: &[Message]) -> String {
         }
     }
     lines.join("\n")
+}
+
+fn line((origin, text): (Origin, &str)) -> String {
+    match origin {
+        Origin::User => format!("User: {text}"),
+        Origin::Skill => format!("User, by way of a skill: {text}"),
+        Origin::Summary => format!("Summary of earlier work: {}", text.trim_start_matches(HEADING)),
+        other => format!("Added by a {other}, not by the user: {text}"),
+    }
 }

@@ -50,7 +50,8 @@ fn stack(
     let metered = Arc::new(Metered::new(model));
     let window = flags.compaction.context_window;
     let model = Box::new(metered.clone());
-    let compacting = Arc::new(Compacting::new(model, window).keep("load_skill"));
+    let compacting = Compacting::new(model, window).keep("load_skill").spare("run_agent");
+    let compacting = Arc::new(compacting);
     let model = Instructed::new(Box::new(compacting.clone()), parts.sources.clone());
     let model = search.shortlist(Box::new(model));
     Stack { model: model.into(), tools, metered, compacting }

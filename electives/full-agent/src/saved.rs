@@ -174,9 +174,9 @@ impl Saved {
     }
 
     fn opening(&self, name: &str) -> Result<String> {
-        Ok(match self.store.history(name)?.first() {
-            Some(Message::User(prompt)) => disk::head(prompt, 50).replace('\n', " "),
-            _ => String::new(),
+        Ok(match self.store.history(name)?.first().and_then(Message::prompt) {
+            Some(prompt) => disk::head(&prompt.to_string(), 50).replace('\n', " "),
+            None => String::new(),
         })
     }
 

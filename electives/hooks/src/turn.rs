@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use async_trait::async_trait;
+use models::{Origin, Prompt};
 use session::{Extra, Now, Start};
 
 use crate::protocol::{Answer, Moment};
@@ -25,8 +26,9 @@ impl Extra for Runner {
         answer.halt.map_or(Ok(()), |reason| bail!("a hook says not to go on: {reason}"))
     }
 
-    async fn before_turn(&self, prompt: String, now: Now<'_>) -> Result<String> {
-        let answer = self.between_turns(&Moment::UserPromptSubmit { prompt: &prompt }, now).await;
+    async fn before_turn(&self, prompt: Prompt, now: Now<'_>) -> Result<Prompt> {
+        let text = prompt.to_string();
+        let answer = self.between_turns(&Moment::UserPromptSubmit { prompt: &text }, now).await;
         if let Some(reason) = answer.halt.or(answer.block) {
             bail!("a hook blocked the prompt, so it was not sent: {reason}");
         }
@@ -34,9 +36,9 @@ impl Extra for Runner {
         (progress.stop_blocks, progress.stop) = (0, now.stop.clone());
 
         let opening = progress.opening.clone().filter(|_| now.history.len() == progress.opened_at);
-        let note = |text: Option<String>| text.map(|text| format!("[From a hook] {text}"));
-        let parts = [note(opening), Some(prompt), note(answer.context)];
-        Ok(parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n"))
+        let note = |text: String| Prompt::new(Origin::Hook, format!("[From a hook] {text}"));
+        let prompt = opening.map(note).into_iter().fold(prompt, |prompt, note| note.and(prompt));
+        Ok(answer.context.map(note).into_iter().fold(prompt, Prompt::and))
     }
 
     /// To block `Stop` is to say "not yet". The reason becomes the next prompt.

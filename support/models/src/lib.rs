@@ -16,6 +16,7 @@
 //! - Reading a reply: `stream.rs`, `sse.rs`, `thinking.rs`, `mend.rs`, `numbers.rs`.
 //! - When that goes wrong: `rejection.rs`, `fault.rs`, `concessions.rs`, `retry.rs`, `advice.rs`,
 //!   and `failure.rs`, which is what a caller gets.
+//! - `prompt.rs` tells the user's words from what the host adds to them.
 //! - `size.rs` estimates a request's tokens.
 //! - `oddities.rs` lists the words in which vendors differ.
 //! - `scripted/` stands in for the vendors' servers, below the adapters.
@@ -40,6 +41,7 @@ pub mod net;
 mod numbers;
 mod oddities;
 mod outgoing;
+mod prompt;
 mod rejection;
 mod repair;
 mod retry;
@@ -59,6 +61,7 @@ pub use message::{Content, Message, Output, Reply, Status, ToolCall, ToolResult,
 pub use model::{Listener, Model, Progress, Request, silent};
 pub use name::is_portable_name;
 pub use numbers::{inexact_numbers, parse_exact};
+pub use prompt::{Origin, Prompt};
 pub use repair::repair;
 pub use schema::portable_schema;
 pub use scripted::{ErrorReply, Script, ScriptedVendor, scripted};

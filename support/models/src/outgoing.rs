@@ -11,7 +11,8 @@ use crate::concessions::Concessions;
 use crate::ids::{Answers, Ids};
 use crate::seal::Seal;
 use crate::{
-    Content, Message, Output, Reply, Request, ToolCall, ToolResult, image, is_portable_name, name,
+    Content, Message, Output, Prompt, Reply, Request, ToolCall, ToolResult, image,
+    is_portable_name, name,
 };
 
 // Vendors refuse blank text, so each kind of silence gets a few words.
@@ -110,10 +111,10 @@ fn fill_silences(history: &[Message]) -> Vec<Message> {
     let mut messages = Vec::with_capacity(history.len());
     for message in history {
         match (message, messages.last_mut()) {
-            (Message::User(text), Some(Message::User(before))) => {
-                before.extend(["\n\n", or(text, NO_MESSAGE)]);
+            (Message::User(marked), Some(Message::User(before))) => {
+                before.extend(["\n\n", &words(marked)]);
             }
-            (Message::User(text), _) => messages.push(Message::User(or(text, NO_MESSAGE).into())),
+            (Message::User(marked), _) => messages.push(Message::User(words(marked))),
             (Message::Assistant(reply), before) => {
                 if matches!(before, None | Some(Message::Assistant(_))) {
                     messages.push(Message::User(NO_MESSAGE.into()));
@@ -140,8 +141,10 @@ fn fill_output(output: &mut Output) {
     }
 }
 
-fn or<'a>(text: &'a str, instead: &'a str) -> &'a str {
-    if is_blank(text) { instead } else { text }
+/// A vendor has no place for who wrote what.
+fn words(marked: &str) -> String {
+    let text = Prompt::from_marked(marked).to_string();
+    if is_blank(&text) { NO_MESSAGE.into() } else { text }
 }
 
 fn is_blank(text: &str) -> bool {

@@ -1,6 +1,6 @@
 //! How large a request is, before a vendor has counted it. Every figure here is an estimate.
 
-use crate::{Content, Message, Output, Request, ToolSpec};
+use crate::{Content, Message, Output, Prompt, Request, ToolSpec};
 
 /// A vendor scales a picture down, so its cost does not follow its bytes. This is a large one's.
 const IMAGE: u64 = 1600;
@@ -27,7 +27,7 @@ impl Message {
     /// An estimate of its tokens, without a reply's thinking.
     pub fn tokens(&self) -> u64 {
         let inside = match self {
-            Self::User(text) => estimate_tokens(text),
+            Self::User(marked) => estimate_tokens(&Prompt::from_marked(marked).to_string()),
             Self::Assistant(reply) => {
                 let calls =
                     reply.calls.iter().map(|call| format!("{}{}", call.name, call.arguments));

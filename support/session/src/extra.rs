@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use async_trait::async_trait;
-use models::Message;
+use models::{Message, Prompt};
 use s01_loop::Agent;
 use tokio_util::sync::CancellationToken;
 
@@ -27,11 +27,12 @@ pub trait Extra {
     }
 
     /// Returns what the model gets in place of `prompt`. After an error it gets nothing.
-    async fn before_turn(&self, prompt: String, _now: Now<'_>) -> Result<String> {
+    async fn before_turn(&self, prompt: Prompt, _now: Now<'_>) -> Result<Prompt> {
         Ok(prompt)
     }
 
     /// The model has answered. Return a prompt to make it go on, and see that this ends.
+    /// The history has it as a hook's, so it never takes the place of the user's task.
     async fn answered(&self, _answer: &str, _now: Now<'_>) -> Result<Option<String>> {
         Ok(None)
     }
@@ -74,6 +75,6 @@ pub enum Command {
     Unknown,
     /// It has been dealt with.
     Done,
-    /// It stands for this prompt.
+    /// It stands for this prompt, which the history has as a skill's.
     Prompt(String),
 }

@@ -1,7 +1,7 @@
 //! One conversation, with its extras. They are asked in the order in which they were added.
 
 use anyhow::{Result, anyhow};
-use models::Message;
+use models::{Message, Origin, Prompt};
 use s01_loop::commands::{HELP, Talk};
 use s01_loop::{Agent, Conversation};
 use terminal::{Input, Interrupted, Turn};
@@ -119,11 +119,11 @@ impl<'a> Session<'a> {
         outcome
     }
 
-    async fn to_prompt(&self, line: &str, stop: &CancellationToken) -> Result<Option<String>> {
+    async fn to_prompt(&self, line: &str, stop: &CancellationToken) -> Result<Option<Prompt>> {
         let mut prompt = match self.command(line.trim(), stop).await? {
-            Command::Unknown => line.to_owned(),
+            Command::Unknown => Prompt::from(line),
             Command::Done => return Ok(None),
-            Command::Prompt(prompt) => prompt,
+            Command::Prompt(text) => Prompt::new(Origin::Skill, text),
         };
         for extra in &self.extras {
             prompt = extra.before_turn(prompt, self.now(stop)).await?;
@@ -151,16 +151,16 @@ impl<'a> Session<'a> {
         Ok(Command::Unknown)
     }
 
-    async fn work(&mut self, mut prompt: String, stop: &CancellationToken) -> Result<String> {
+    async fn work(&mut self, mut prompt: Prompt, stop: &CancellationToken) -> Result<String> {
         loop {
             let before = self.history().len();
-            let answer = self.conversation.take_turn(self.agent, &prompt, stop).await;
+            let answer = self.conversation.take_turn(self.agent, prompt, stop).await;
             if before > 0 && self.history().len() == before {
                 terminal::note("That prompt got no reply, so it is left out of the history.");
             }
             let answer = answer?;
             match stop.run_until_cancelled(self.more(&answer, stop)).await.ok_or(Interrupted)?? {
-                Some(more) => prompt = more,
+                Some(more) => prompt = Prompt::new(Origin::Hook, more),
                 None => return Ok(answer),
             }
         }

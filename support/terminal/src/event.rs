@@ -1,13 +1,13 @@
 //! What the host reports as it works.
 
-use models::{Output, ToolCall};
+use models::{Output, Prompt, ToolCall};
 use serde_json::Value;
 
 /// Something that happened in the host. What a model does is reported for it, by `watch.rs`.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    /// The user said this.
-    Prompt(&'a str),
+    /// The user said this, or the host did in the user's place.
+    Prompt(&'a Prompt),
     /// A call that no model made.
     Call(&'a ToolCall),
     /// A call has ended, or was refused.

@@ -61,7 +61,8 @@ struct Speech {
 impl Transcript {
     pub(crate) fn event(&mut self, event: Event<'_>) {
         match event {
-            Event::Prompt(text) => {
+            Event::Prompt(prompt) => {
+                let text = &prompt.to_string();
                 self.stop_waiting();
                 if self.typed.take().is_none_or(|typed| typed.trim() != text.trim()) {
                     self.say(Gutter::USER, PLAIN, text);

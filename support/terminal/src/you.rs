@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use anyhow::{Result, bail};
 use async_trait::async_trait;
-use models::{Message, Model, Reply, Request, ToolCall, ToolSpec};
+use models::{Message, Model, Prompt, Reply, Request, ToolCall, ToolSpec};
 
 use crate::{
     gutter::{CAUTION, DIM, Gutter, PLAIN},
@@ -105,7 +105,9 @@ fn show_tools(tools: &[ToolSpec]) {
 fn show_message(message: &Message) {
     let mut transcript = transcript();
     match message {
-        Message::User(text) => transcript.say(Gutter::USER, PLAIN, text),
+        Message::User(marked) => {
+            transcript.say(Gutter::USER, PLAIN, &Prompt::from_marked(marked).to_string())
+        }
         Message::Assistant(reply) => {
             transcript.say(Gutter::MODEL, PLAIN, &reply.text);
             for call in &reply.calls {

@@ -75,7 +75,7 @@ fn a_stop_hooks_prompt_is_saved_too() {
     assert_eq!(program.run(&["ask", "Go.", "--max-stop-blocks=1"]).stdout, "Two.\n");
     let prompts = events(&program).into_iter().map(|line| line["event"]["message"]["user"].clone());
     let prompts: Vec<_> = prompts.filter(Value::is_string).collect();
-    assert_eq!(prompts, ["Go.", "[From a hook] Not yet."]);
+    assert_eq!(prompts, ["Go.", "\u{fdd3}[From a hook] Not yet."]);
 }
 
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
-use models::{Message, ToolCall, ToolResult};
+use models::{Message, Prompt, ToolCall, ToolResult};
 use serde_json::{Value, json};
 use tempfile::TempPath;
 use uuid::Uuid;
@@ -58,7 +58,7 @@ fn role_and_content(message: &Message) -> (&'static str, Value) {
         json!({"type": "tool_result", "tool_use_id": call_id, "content": text, "is_error": is_error})
     };
     match message {
-        Message::User(text) => ("user", json!(text)),
+        Message::User(marked) => ("user", json!(Prompt::from_marked(marked).to_string())),
         Message::Results(results) => ("user", results.iter().map(result).collect()),
         Message::Assistant(reply) => {
             let text =

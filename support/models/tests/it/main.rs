@@ -12,6 +12,7 @@ mod histories;
 mod images;
 mod numbers;
 mod plumbing;
+mod prompts;
 mod refusals;
 mod retries;
 mod sample;

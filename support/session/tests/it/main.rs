@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use anyhow::{Result, ensure};
 use async_trait::async_trait;
-use models::{Message, Script, Vendor};
+use models::{Message, Origin, Prompt, Script, Vendor};
 use s01_loop::{Agent, ReadFile, Workspace};
 use session::{Command, Extra, Now, Session, Start};
 
@@ -26,13 +26,13 @@ impl Extra for Log {
         })
     }
 
-    async fn before_turn(&self, prompt: String, _: Now<'_>) -> Result<String> {
-        ensure!(prompt != "blocked", "no");
-        Ok(prompt + "!")
+    async fn before_turn(&self, prompt: Prompt, _: Now<'_>) -> Result<Prompt> {
+        ensure!(prompt.to_string() != "blocked", "no");
+        Ok(prompt.and(Prompt::new(Origin::Hook, "!")))
     }
 
     async fn answered(&self, answer: &str, _: Now<'_>) -> Result<Option<String>> {
-        Ok((answer == "half!").then(|| "the rest".into()))
+        Ok((answer == "half\n\n!").then(|| "the rest".into()))
     }
 
     async fn after_turn(&self, history: &[Message]) -> Result<()> {
@@ -56,13 +56,18 @@ async fn an_extra_acts_before_and_after_each_turn() {
     let mut session = Session::new(&agent).with(&log);
     for (line, answer) in [
         ("/quiet", None),
-        ("/say  hello", Some("hello!")),
-        ("/etc/hosts is wrong", Some("/etc/hosts is wrong!")),
+        ("/say  hello", Some("hello\n\n!")),
+        ("/etc/hosts is wrong", Some("/etc/hosts is wrong\n\n!")),
         ("half", Some("the rest")),
     ] {
         assert_eq!(session.say(line).await.unwrap().as_deref(), answer);
     }
     assert!(session.say("blocked").await.is_err() && session.say(" ").await.is_err());
+    let origins = |it: Prompt| it.parts().map(|(origin, _)| origin).collect::<Vec<_>>();
+    let origins: Vec<_> =
+        session.history().iter().filter_map(Message::prompt).map(origins).collect();
+    let (user, hook) = (Origin::User, Origin::Hook);
+    assert_eq!(origins, [&[Origin::Skill, hook][..], &[user, hook], &[user, hook], &[hook]]);
     session.end().await;
     assert_eq!(log.0.take(), ["Fresh with 0", "after 2", "after 4", "after 8", "end"]);
 }

@@ -154,6 +154,8 @@ const KINDS = {
   prompt: { from: "user", to: "host", text: "The task",
     about: "The user gives the host a task.",
     delegated: "A subagent is given a task, and a history of its own." },
+  added: { from: "host", to: "host", text: "What it wrote",
+    about: "The host writes in the user's place. The model reads this as part of a prompt." },
   request: { from: "host", to: "model", wire: "The body that was sent", payload: "The same, in the host's own shape",
     about: "The model remembers nothing, so the host sends the whole history and the tools again." },
   reply: { from: "model", to: "host", text: "What it said", wire: "The body that came back", payload: "As the host keeps it",
@@ -192,7 +194,7 @@ const agents = [...new Set(steps.map((step) => step.agent))].filter((agent) => a
 // The parts of a demo. `first` is the index of a part's first step.
 const parts = [];
 
-const CONVERSING = ["prompt", "request", "call"];
+const CONVERSING = ["prompt", "added", "request", "call"];
 
 const historyOf = (step) => (step?.history === undefined ? [] : items(step.history));
 
@@ -411,7 +413,9 @@ function drawMessage(id, number, isNew) {
   const [user, reply, results] = ["user", "assistant", "results"].map((name) => field(id, name));
   let role, name, lines;
   if (user !== undefined) {
-    [role, name, lines] = ["user", "user", [line("", text(user))]];
+    const from = field(id, "from");
+    [role, name] = from === undefined ? ["user", "user"] : ["host", `from: ${text(from)}`];
+    lines = [line("", text(user))];
   } else if (reply !== undefined) {
     const call = (id) => `${text(field(id, "name"))} ${inline(field(id, "arguments"), FOLD.preview)}`;
     const calls = items(field(reply, "calls")).map((id) => line("machine", call(id)));

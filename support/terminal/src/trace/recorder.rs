@@ -1,8 +1,8 @@
 //! Turns what happens into the steps of a sequence diagram.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
-use models::{Message, Output, Reply, Request, Status, ToolCall, Usage};
+use models::{Message, Origin, Output, Prompt, Reply, Request, Status, ToolCall, Usage};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -41,8 +41,8 @@ struct Part {
 #[derive(Default)]
 struct Now {
     history: Option<Id>,
-    /// A prompt's step. Only the next request shows which conversation it belongs to.
-    prompt: Option<usize>,
+    /// A prompt's steps. Only the next request shows which conversation they belong to.
+    prompt: Range<usize>,
     /// The step of the latest request, and the body that has come back for it.
     request: Option<usize>,
     received: Option<Id>,
@@ -70,6 +70,7 @@ enum Kind {
     Heading,
     Exhibit,
     Prompt,
+    Added,
     Request,
     Reply,
     Answer,
@@ -154,10 +155,7 @@ impl Recorder {
 
     pub(crate) fn event(&mut self, event: Event<'_>) {
         match event {
-            Event::Prompt(text) => {
-                self.now().prompt = Some(self.steps.len());
-                self.words(Kind::Prompt, text, text);
-            }
+            Event::Prompt(prompt) => self.prompt(prompt),
             Event::Call(call) => self.call(Kind::Call, &call.name, call),
             Event::Result { call, output } => self.result(call, output),
             Event::Decision { call, allowed, reason } => {
@@ -188,6 +186,18 @@ impl Recorder {
         }
     }
 
+    /// One step for each part, so that what the host added is not drawn as the user's.
+    fn prompt(&mut self, prompt: &Prompt) {
+        let first = self.steps.len();
+        for (origin, text) in prompt.parts() {
+            match origin {
+                Origin::User => self.words(Kind::Prompt, text, text),
+                host => self.words(Kind::Added, &format!("{host}: {text}"), text),
+            };
+        }
+        self.now().prompt = first..self.steps.len();
+    }
+
     /// Lines in a row from one source are one step, so that a traceback can be read.
     pub(crate) fn server_line(&mut self, server: &str, source: &str, line: &str) {
         let (party, label) = (Some(self.nodes.text(server)), self.nodes.text(source));
@@ -207,8 +217,8 @@ impl Recorder {
         let history = self.nodes.list(&messages);
         let now = self.now();
         (now.history, now.received) = (Some(history), None);
-        if let Some(prompt) = now.prompt.take() {
-            self.steps[prompt].history = Some(history);
+        for part in std::mem::take(&mut now.prompt) {
+            self.steps[part].history = Some(history);
         }
 
         let (system, tools) =
@@ -328,7 +338,16 @@ impl Recorder {
                 let plain = Reply::new(reply.text.clone(), reply.calls.clone());
                 self.nodes.serialized(&Message::Assistant(plain))
             }
-            other => self.nodes.serialized(other),
+            Message::User(marked) => {
+                let prompt = Prompt::from_marked(marked);
+                let mut fields = vec![("user", self.nodes.text(&prompt.to_string()))];
+                let origins: Vec<_> = prompt.parts().map(|(it, _)| it.to_string()).collect();
+                if origins != ["user"] {
+                    fields.push(("from", self.nodes.text(&origins.join(", "))));
+                }
+                self.nodes.object(&fields)
+            }
+            Message::Results(_) => self.nodes.serialized(message),
         }
     }
 

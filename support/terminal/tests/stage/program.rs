@@ -198,7 +198,7 @@ async fn task(model: &dyn Model, messages: &mut Vec<Message>, prompt: &str) -> R
             "type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]
         }),
     }];
-    terminal::report(Event::Prompt(prompt));
+    terminal::report(Event::Prompt(&prompt.into()));
     messages.push(Message::User(prompt.into()));
     loop {
         let reply = model.reply(Request { system: "Be brief.", messages, tools: &tools }).await?;
