@@ -57,7 +57,13 @@ impl Sandbox {
     fn confine(&self, role: Role, command: &mut Command, temp: &Path) -> Result<()> {
         // A disk is a file too, with every secret on it.
         let hidden = [&self.secrets[..], &["/dev".into()]].concat();
+        let mut write = vec![self.workspace.clone(), temp.into()];
         let name = match role {
+            Role::OwnHook => return Ok(()),
+            Role::Hook { data } => {
+                write.extend(data.map(PathBuf::from));
+                Some(COMMANDS)
+            }
             Role::Server(COMMANDS) => None, // A server cannot borrow the commands' network by its name.
             Role::Server(name) => Some(name),
             Role::Command => Some(COMMANDS),
@@ -65,7 +71,7 @@ impl Sandbox {
         let walls = Walls {
             // From home as well, since on a shared machine `/home` may not be listed.
             read: [all_but(Path::new("/"), &hidden), all_but(&self.home, &hidden)].concat(),
-            write: vec![self.workspace.clone(), temp.into()],
+            write,
             network: self.online.iter().any(|online| Some(online.as_str()) == name),
         };
         command.env("HOME", &self.home).envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp)));

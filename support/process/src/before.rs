@@ -2,7 +2,7 @@
 //!
 //! It is one switch for the whole process, and has no "off", so no caller can forget to pass it on.
 
-use std::{io, sync::OnceLock};
+use std::{io, path::Path, sync::OnceLock};
 
 use anyhow::{Result, ensure};
 use tokio::process::Command;
@@ -12,6 +12,13 @@ use tokio::process::Command;
 pub enum Role<'a> {
     /// The MCP server of this name.
     Server(&'a str),
+    /// A hook from the user's own settings. It is part of the host, so no sandbox confines it.
+    OwnHook,
+    /// A project's hook, or a plugin's.
+    Hook {
+        /// The plugin's data folder, which it may write. It must exist.
+        data: Option<&'a Path>,
+    },
     /// Anything else.
     Command,
 }
