@@ -16,6 +16,8 @@ pub struct Home {
     pub tilde: Option<PathBuf>,
     /// Which other folders count.
     pub reach: Reach,
+    /// `CLAUDE_CONFIG_DIR`, which takes the place of `~/.claude`.
+    claude: Option<PathBuf>,
 }
 
 /// Where to look for a user's files, besides their [`Home`] and the project.
@@ -32,13 +34,27 @@ pub enum Reach {
 impl Home {
     /// `folder` alone, which is also `~`. What is found there is the same on every machine.
     pub fn apart(folder: &Path) -> Self {
-        Self { folder: folder.into(), tilde: Some(folder.into()), reach: Reach::Apart }
+        Self {
+            folder: folder.into(),
+            tilde: Some(folder.into()),
+            reach: Reach::Apart,
+            claude: None,
+        }
     }
 
     /// Those of the folders `~/NAME` that count.
     pub fn other_hosts(&self, names: &[&str]) -> Vec<PathBuf> {
-        let tilde = self.tilde.iter().filter(|_| self.reach == Reach::OtherHosts);
-        tilde.flat_map(|tilde| names.iter().map(|name| tilde.join(name))).collect()
+        let folder = |name: &&str| {
+            let moved = self.claude.clone().filter(|_| *name == ".claude");
+            moved.or_else(|| Some(self.tilde.as_ref()?.join(name)))
+        };
+        names.iter().filter(|_| self.reach == Reach::OtherHosts).filter_map(folder).collect()
+    }
+
+    /// Every settings file that the user may have, the strongest first: ours, then Claude Code's.
+    pub fn settings_files(&self) -> Vec<PathBuf> {
+        let folders = [self.folder.clone()].into_iter().chain(self.other_hosts(&[".claude"]));
+        folders.map(|folder| folder.join("settings.json")).collect()
     }
 }
 
@@ -57,7 +73,7 @@ pub fn home() -> Result<Home> {
     let tilde = tilde.map(|folder| disk::real_path(&folder).unwrap_or(folder));
     if let Some(moved) = env::var_os("AGENT_HOME").filter(|home| !home.is_empty()) {
         let folder = std::path::absolute(moved).context("AGENT_HOME is not a usable path")?;
-        return Ok(Home { folder, tilde, reach: Reach::Above });
+        return Ok(Home { folder, tilde, reach: Reach::Above, claude: None });
     }
     // On macOS the "config" folder is Preferences, which is for the system's own files.
     let folders = choose_native_strategy().ok();
@@ -65,5 +81,7 @@ pub fn home() -> Result<Home> {
         folders.map(|it| if cfg!(target_os = "macos") { it.data_dir() } else { it.config_dir() });
     let config = config.filter(|folder| folder.is_absolute());
     let config = config.context("there is no home folder for your settings; set AGENT_HOME")?;
-    Ok(Home { folder: config.join("loop-to-mcp"), tilde, reach: Reach::OtherHosts })
+    let claude = env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from).filter(|it| it.is_absolute());
+    let claude = claude.map(|folder| disk::real_path(&folder).unwrap_or(folder));
+    Ok(Home { folder: config.join("loop-to-mcp"), tilde, reach: Reach::OtherHosts, claude })
 }

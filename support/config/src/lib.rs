@@ -10,6 +10,7 @@
 //! | `json/syntax.rs`          | What counts as JSON, its limits, and naming the usual slips |
 //! | `json/document.rs`        | A parsed file that remembers where each value was           |
 //! | `home.rs`                 | Where the user's files are                                  |
+//! | `project.rs`              | Where a project's files are, from any of its folders        |
 //! | `edit.rs`                 | Changing a file that belongs to the user                    |
 //! | `store.rs`                | Keeping a file that belongs to us                           |
 //! | `consent.rs`              | What the user has agreed to run                             |
@@ -31,6 +32,7 @@ mod edit;
 mod home;
 mod json;
 mod plugin;
+mod project;
 mod servers;
 mod store;
 
@@ -40,6 +42,7 @@ pub use home::{Home, Reach, home};
 pub use json::document::{Document, read};
 pub use json::error::{Error, Location};
 pub use plugin::{Part, left_out_of_plugin, other_plugin_parts};
+pub use project::Project;
 pub use servers::entry::ServerEntry;
 pub use servers::launch::{Launch, Remote, Stdio};
 pub use servers::oauth::OAuth;

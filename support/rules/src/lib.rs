@@ -21,6 +21,7 @@ mod places;
 mod protected;
 mod restrictions;
 mod rule;
+pub mod secrets;
 mod settings;
 pub mod shell;
 mod shown;
