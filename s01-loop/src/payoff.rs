@@ -143,7 +143,7 @@ pub fn show_as(word: &str, grid: &Grid) -> Result<()> {
     let (models, tools) = (grid.columns.len(), grid.rows.len());
     let noun = if tools == 1 { "tool" } else { "tools" };
 
-    grid.draw_with(word);
+    grid.draw(word);
     terminal::print(format!(
         "   {passed} of {} pairs work, from {} pieces: {models} model adapters + {tools} {noun}.",
         cells().count(),

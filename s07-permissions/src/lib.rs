@@ -14,8 +14,7 @@
 //! - `settings.rs`: rules from flags and from files.
 //!
 //! The hard edges are `protected.rs`, `preview.rs` and `offer.rs`. Whether one rule fits one act is
-//! the job of the `rules` crate, and reading a shell line is that of `rules::shell`. `one_call.rs`
-//! is for the elective on hooks.
+//! the job of `rules`, and reading a shell line that of `rules::shell`. `one_call.rs` is for hooks.
 
 mod acts;
 mod decide;

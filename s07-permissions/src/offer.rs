@@ -17,22 +17,21 @@ impl Policy {
     }
 
     pub(crate) fn rules_for(&self, tool: &str, effect: &Effect, write: Writer) -> Vec<String> {
+        let stops = |policy: &Self, act: &Act| {
+            policy.decide(act).is_some_and(|decision| decision.verdict != Verdict::Allow)
+        };
         let (mut trial, mut rules) = (self.clone(), Vec::new());
         for act in acts(tool, effect, &self.root) {
-            if !trial.passes(&act) {
+            if stops(&trial, &act) {
                 // Each rule is tried before it is offered: it would lose to an ask rule, for one.
                 let Some(rule) = write(&act, &self.root) else { return Vec::new() };
                 match trial.allow(&rule) {
-                    Ok(wider) if wider.passes(&act) => trial = wider,
+                    Ok(wider) if !stops(&wider, &act) => trial = wider,
                     _ => return Vec::new(),
                 }
                 rules.push(rule);
             }
         }
         rules
-    }
-
-    fn passes(&self, act: &Act) -> bool {
-        self.decide(act).is_none_or(|decision| decision.verdict == Verdict::Allow)
     }
 }

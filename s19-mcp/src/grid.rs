@@ -112,7 +112,7 @@ fn show_hosts(mut grid: Grid, second: Grid) -> Result<()> {
     for ((_, cells), (_, more)) in grid.rows.iter_mut().zip(second.rows) {
         cells.extend(more);
     }
-    grid.draw();
+    grid.draw("ok");
 
     let cells: Vec<_> = grid.rows.iter().flat_map(|(_, cells)| cells).collect();
     let passed = cells.iter().filter(|cell| matches!(cell, Cell::Passed)).count();

@@ -42,7 +42,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     let columns = Kind::ALL.map(|host| host.name().to_owned()).into();
     let pairs: usize = rows.iter().map(|(_, cells)| cells.len()).sum();
     let (hosts, servers) = (Kind::ALL.len(), rows.len());
-    Grid { title: "Every host, with every server".into(), columns, rows }.draw();
+    Grid { title: "Every host, with every server".into(), columns, rows }.draw("ok");
     terminal::print(format!(
         "  {passed} of {pairs} pairs work, from {} pieces: {hosts} hosts + {servers} servers.",
         hosts + servers

@@ -61,7 +61,7 @@ pub(crate) async fn run() -> Result<()> {
         grid.rows.push((row.into(), cells));
         tables.push((row, table));
     }
-    grid.draw();
+    grid.draw("ok");
     tables.iter().for_each(|(label, table)| story.show(label, table));
     let mut cells = grid.rows.iter().flat_map(|(_, cells)| cells);
     ensure!(cells.all(|cell| *cell == Cell::Passed), "some of the tasks failed");

@@ -60,7 +60,7 @@ async fn reach(story: &Story, shop: &Shop) -> Result<()> {
     let all_passed = rows.iter().flat_map(|(.., cells)| cells).all(|cell| *cell == Cell::Passed);
     let columns = Vendor::ALL.map(|vendor| vendor.to_string()).into();
     let rows = rows.map(|(name, _, cells)| (name.to_owned(), cells)).into();
-    Grid { title: "What reaches the model".into(), columns, rows }.draw();
+    Grid { title: "What reaches the model".into(), columns, rows }.draw("ok");
     ensure!(all_passed, "some instructions did not reach a model");
     Ok(())
 }

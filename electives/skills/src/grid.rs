@@ -154,7 +154,7 @@ fn show(word: &str, title: &str, row: &str, outcomes: Vec<Result<()>>) -> Result
     };
     let columns = Vendor::ROSTER.map(|vendor| vendor.name().into()).into();
     let rows = vec![(row.into(), outcomes.iter().map(cell).collect())];
-    Grid { title: title.into(), columns, rows }.draw_with(word);
+    Grid { title: title.into(), columns, rows }.draw(word);
     ensure!(outcomes.iter().all(Result::is_ok), "a cell failed");
     Ok(())
 }

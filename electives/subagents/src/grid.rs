@@ -164,7 +164,7 @@ fn draw(word: &str, row: &str, outcomes: Vec<Result<()>>) -> Result<()> {
         .map(|it| it.map_or_else(|why| Cell::Failed(format!("{why:#}")), |()| Cell::Passed));
     let columns = Vendor::ROSTER.map(|vendor| vendor.name().into()).into();
     Grid { title: "Six logs".into(), columns, rows: vec![(row.into(), cells.collect())] }
-        .draw_with(word);
+        .draw(word);
     ensure!(failed == 0, "{failed} of the cells failed");
     Ok(())
 }

@@ -65,7 +65,7 @@ pub(crate) async fn run() -> Result<()> {
 
     story.step("After: search, then call", "No tool is dropped, since no request holds many.");
     story.show("bytes in the first request", first_requests(&after));
-    grid(&after).draw();
+    grid(&after).draw("ok");
     ensure!(after.iter().flatten().all(Result::is_ok), "a task failed with tool search on");
     for (hundred, thousand) in after[1].iter().zip(&after[2]) {
         let (hundred, thousand) = (total(sent(hundred)?), total(sent(thousand)?));

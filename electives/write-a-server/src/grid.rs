@@ -93,8 +93,7 @@ async fn find_the_bugs(project: &Project) -> Result<()> {
         rows.push((if fault.is_some() { server } else { "(no bug)".into() }, vec![cell]));
     }
     let wrong = rows.iter().filter(|(_, cells)| cells[..] != [Cell::Passed]).count();
-    Grid { title: "serve notes --bug".into(), columns: vec!["check".into()], rows }
-        .draw_with("right");
+    Grid { title: "serve notes --bug".into(), columns: vec!["check".into()], rows }.draw("right");
     ensure!(wrong == 0, "`check` was wrong about {wrong} of the servers");
     Ok(())
 }

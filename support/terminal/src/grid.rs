@@ -50,12 +50,8 @@ impl Cell {
 
 impl Grid {
     /// Draws the grid on stdout, and under it the reason for each cell that did not pass.
-    pub fn draw(&self) {
-        self.draw_with("ok");
-    }
-
-    /// The same, with another word for a cell that passed, such as "refused".
-    pub fn draw_with(&self, passed: &str) {
+    /// `passed` is the word for one that did, such as "ok" or "refused".
+    pub fn draw(&self, passed: &str) {
         let mut text = String::new();
         for row in wrap(&clean(&self.title), Stream::Stdout.width() - INDENT.len()) {
             text += &format!("{INDENT}{}\n", paint(BOLD, &row));

@@ -44,13 +44,13 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     }
     let columns = (1..=ALL.len()).map(|number| number.to_string()).collect();
     let pairs = Grid { title: "Each pair. On the diagonal, each alone".into(), columns, rows };
-    pairs.draw();
+    pairs.draw("ok");
 
     let mut all = ALL.map(|(mechanism, _)| mechanism).to_vec();
     all.retain(|mechanism| why_not(*mechanism).is_none());
     let rows = vec![(format!("{} at once", all.len()), vec![cell(exe, all).await])];
     let together = Grid { title: "All of them".into(), columns: vec!["one job".into()], rows };
-    together.draw();
+    together.draw("ok");
 
     let cells = || pairs.rows.iter().chain(&together.rows).flat_map(|(_, cells)| cells);
     let passed = cells().filter(|cell| **cell == Cell::Passed).count();

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use anyhow::Result;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, Service,
     model::{
@@ -33,11 +32,6 @@ impl Era {
         };
         ProtocolVersion::KNOWN_VERSIONS.iter().filter(spoken).cloned().collect()
     }
-}
-
-/// Serves on stdin and stdout until the client hangs up.
-pub async fn serve_stdio(server: impl ServerHandler, era: Era) -> Result<()> {
-    wire::serve_stdio(InEra { server, era }).await
 }
 
 /// A server that knows nothing of the other era.

@@ -20,6 +20,8 @@ use tokio::{
 };
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use crate::Era;
+
 const MAX_BODY_BYTES: usize = 4 << 20;
 
 /// A request whose body has already arrived, so that a guard can read it and pass it on.
@@ -29,6 +31,15 @@ pub(crate) type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 #[async_trait]
 pub(crate) trait Routes: Send + Sync + 'static {
     async fn answer(&self, request: Request) -> Response;
+}
+
+/// One way to carry MCP over HTTP.
+#[async_trait]
+pub(crate) trait Transport: Send + Sync {
+    /// The path that a client is configured with.
+    fn path(&self) -> &'static str;
+    async fn answer(&self, request: Request, era: Era) -> Response;
+    async fn expire_sessions(&self);
 }
 
 /// Binds `port` on loopback, or a free port if it is 0, and says which.

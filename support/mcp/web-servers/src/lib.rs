@@ -8,8 +8,7 @@
 //! | `site.rs`       | Puts any MCP server at a URL; stops it and starts it again           |
 //! | `streamable.rs` | The Streamable HTTP transport                                        |
 //! | `sse.rs`        | The older HTTP+SSE transport                                         |
-//! | `transport.rs`  | What those two have in common                                        |
-//! | `era.rs`        | Keeps a server to one protocol era; serves it on stdio               |
+//! | `era.rs`        | Keeps a server to one protocol era                                   |
 //! | `showcase/`     | One server with everything: resources, prompts, questions, progress  |
 //! | `oauth/`        | An authorization server, and the guard that asks for its tokens      |
 //! | `http.rs`       | The listener under all of them                                       |
@@ -21,9 +20,8 @@ mod showcase;
 mod site;
 mod sse;
 mod streamable;
-mod transport;
 
-pub use era::{Era, serve_stdio};
+pub use era::Era;
 pub use oauth::Authority;
 pub use showcase::Showcase;
 pub use site::{Running, Site};

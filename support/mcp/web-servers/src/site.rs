@@ -10,11 +10,10 @@ use serde_json::json;
 
 use crate::{
     Authority, Era,
-    http::{self, Listener, Request, Response, Routes},
+    http::{self, Listener, Request, Response, Routes, Transport},
     oauth::Guard,
     sse::Sse,
     streamable::Streamable,
-    transport::Transport,
 };
 
 /// A server that has not started yet.

@@ -23,8 +23,7 @@ use tokio_util::sync::{CancellationToken, DropGuard, PollSender};
 use crate::{
     Era,
     era::InEra,
-    http::{self, Fields, Request, Response},
-    transport::Transport,
+    http::{self, Fields, Request, Response, Transport},
 };
 
 const QUEUED_MESSAGES: usize = 64;

@@ -18,8 +18,7 @@ use tokio_util::sync::DropGuard;
 
 use crate::{
     Era,
-    http::{self, Request, Response},
-    transport::Transport,
+    http::{self, Request, Response, Transport},
 };
 
 pub(crate) struct Streamable<S> {

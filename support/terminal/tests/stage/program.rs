@@ -184,7 +184,7 @@ async fn story() -> Result<()> {
             ("bash".into(), vec![Cell::Skipped("no bash here".into()), broken()]),
         ],
     };
-    grid.draw();
+    grid.draw("ok");
     story.end("The end.");
     Ok(())
 }

@@ -4,12 +4,12 @@
 use anyhow::Result;
 use futures_util::future::BoxFuture;
 
-use crate::{Era, Showcase, Site, serve_stdio};
+use crate::{Era, Showcase, Site, era::InEra};
 
 impl Showcase {
     /// Serves on stdin and stdout until the client hangs up.
     pub fn over_stdio(self, era: Era) -> BoxFuture<'static, Result<()>> {
-        Box::pin(serve_stdio(self, era))
+        Box::pin(wire::serve_stdio(InEra { server: self, era }))
     }
 
     /// A site with Streamable HTTP, whose sessions share what this remembers.
