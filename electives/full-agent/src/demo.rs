@@ -111,8 +111,7 @@ async fn carry_on(flags: &Flags, setup: &Setup, is_wrong: bool) -> Result<()> {
     let model = || terminal::scripted(Vendor::Anthropic, script.clone());
 
     let parts = Parts::load(flags, setup.clone()).await?;
-    let mut resume = Resume::default();
-    resume.last = true;
+    let resume = Resume { last: true, ..Resume::default() };
     let saved = Saved::open(&setup.home, setup.workspace.root(), &resume)?;
     let mut wrapped = stack(flags, &parts, model(), Nobody);
     if is_wrong {

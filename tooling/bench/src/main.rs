@@ -1,6 +1,7 @@
 //! `cargo measure`: each figure beside its baseline, in one run. docs/performance.md has the method.
 //!
 //! - `builds.rs`: how long a class waits for the first build, and what is compiled twice.
+//! - `first_verdict.rs`: how long a new learner waits.
 //! - `calls.rs`: calls a second, through our host and through other clients.
 //! - `runs.rs`: whole runs of the real binary: starting up, and growing.
 //! - `full.rs`: what all the electives together cost.
@@ -11,6 +12,7 @@ mod builds;
 mod calls;
 mod echo;
 mod figures;
+mod first_verdict;
 mod full;
 mod others;
 mod runs;
@@ -33,6 +35,8 @@ enum Row {
     Build,
     /// The dependencies that later chapters and the tests compile a second time
     Rebuilds,
+    /// From a fresh clone to a learner's first verdict
+    First,
     /// Sequential echo calls, against other clients
     Calls,
     /// Starting ten slow servers, against one
@@ -58,6 +62,7 @@ async fn main() -> Result<()> {
         vec![
             Row::Build,
             Row::Rebuilds,
+            Row::First,
             Row::Calls,
             Row::Servers,
             Row::Start,
@@ -69,6 +74,7 @@ async fn main() -> Result<()> {
         match row {
             Row::Build => builds::cold()?,
             Row::Rebuilds => builds::twice()?,
+            Row::First => first_verdict::from_cold()?,
             Row::Calls => calls::against_others().await?,
             Row::Servers => runs::slow_servers()?,
             Row::Start => runs::one_call()?,

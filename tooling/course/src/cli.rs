@@ -29,7 +29,7 @@ enum Command {
     Init(learner::InitFlags),
     /// Download and build everything now, so that class needs no network and no waiting
     Prepare {
-        /// Exercises, chapters or electives [default: the chapters]
+        /// Exercises, chapters or electives [default: the chapters that are not optional]
         #[arg(value_delimiter = ',')]
         exercises: Vec<String>,
     },

@@ -14,7 +14,7 @@ use crate::outline::Item;
 pub(super) enum Was {
     Moved(String),
     Renamed { path: String, function: String },
-    Reworded { replace: String, with: String },
+    Reworded { replace: String, with: String, when: Option<String> },
 }
 
 /// Where to look for an answer.
@@ -43,7 +43,10 @@ impl Exercise {
     /// A learner's file in today's words. Its lines keep their numbers.
     pub(super) fn reworded(&self, mut source: String) -> String {
         for was in &self.was {
-            let Was::Reworded { replace, with } = was else { continue };
+            let Was::Reworded { replace, with, when } = was else { continue };
+            if when.as_ref().is_some_and(|sign| occurrences(&source, sign).is_empty()) {
+                continue;
+            }
             for found in occurrences(&source, replace).into_iter().rev() {
                 // `shell::` is not the end of `rules::shell::`, or of `my_shell::`.
                 let before = &source[..found.start];

@@ -67,6 +67,12 @@ impl Exercise {
         format!("{}{}", if self.is_elective { "electives/" } else { "" }, self.chapter)
     }
 
+    /// Whether it is in an elective, or in a chapter such as s19a, which widens the one before it.
+    pub(crate) fn is_optional(&self) -> bool {
+        let place = self.chapter.split('-').next().unwrap_or_default();
+        self.is_elective || place.ends_with(char::is_alphabetic)
+    }
+
     /// Every file or folder in which a release has had this exercise's code.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
         self.places().map(|place| place.path)

@@ -14,7 +14,7 @@ pub(crate) fn status(workspace: &Workspace) -> Result<()> {
 }
 
 fn status_of(workspace: &Workspace, track: &[&Exercise]) {
-    show::progress(workspace, track);
+    show::progress(workspace, &workspace.counted(track));
     let Some(exercise) = workspace.next(track) else { return show::the_end(workspace, track) };
     show::past_the_course(workspace, exercise);
     show::task(workspace, exercise);
@@ -44,6 +44,7 @@ pub(crate) fn check(workspace: &mut Workspace, names: &[String], all: bool) -> R
 
 fn check_one(workspace: &mut Workspace, exercise: &Exercise, was_named: bool) -> Result<bool> {
     let course = workspace.course.clone();
+    workspace.turn_to(exercise)?;
     let verdict = judge_and_record(workspace, exercise, &workspace.answer(exercise))?;
     show::verdict(exercise, &verdict);
     if verdict.outcome == Outcome::Passed {
@@ -185,6 +186,7 @@ pub(crate) fn skip(workspace: &mut Workspace, name: Option<String>) -> Result<()
     let course = workspace.course.clone();
     let exercise = current(workspace, &course, name)?;
     set_aside(workspace, exercise)?;
+    workspace.turn_to(exercise)?;
     status_of(workspace, &course.track(exercise));
     Ok(())
 }
@@ -209,6 +211,7 @@ pub(crate) fn reset(workspace: &mut Workspace, name: Option<String>) -> Result<(
     workspace.update(exercise, |record| *record = Default::default())?;
     workspace.set_given(exercise, false)?;
     workspace.note_bug(exercise, false)?;
+    workspace.turn_to(exercise)?;
     screen::say("");
     show::task(workspace, exercise);
     Ok(())

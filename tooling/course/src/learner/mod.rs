@@ -1,12 +1,14 @@
 //! A learner's workspace, and the commands used in it.
 //!
-//! - `setup` makes one. `workspace` reads and changes it, and `progress` is its one saved file.
+//! - `setup` makes one, and `head_start` spares it a build. `workspace` reads and changes it, and
+//!   `progress` is its one saved file.
 //! - `commands` and `watch` are what the learner types. `show` is what they read.
 //! - `left_out` explains code that a check does not take, and `planted` a run that meets a bug.
 //! - `given` tells the answers that came solved. `template/` has the files that a workspace gains.
 
 mod commands;
 mod given;
+mod head_start;
 mod left_out;
 mod planted;
 mod progress;

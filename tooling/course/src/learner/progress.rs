@@ -18,6 +18,9 @@ pub(super) struct Progress {
     /// What `init` and `solution --apply` solved. Release 0.1.0 kept no such list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) came_solved: Option<BTreeSet<String>>,
+    /// The chapter that the learner last worked in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) chapter: Option<String>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,7 +34,7 @@ pub(super) struct Record {
 
 impl Progress {
     pub(super) fn new(came_solved: Option<BTreeSet<String>>) -> Self {
-        Self { version: VERSION, exercises: BTreeMap::new(), came_solved }
+        Self { version: VERSION, exercises: BTreeMap::new(), came_solved, chapter: None }
     }
 
     pub(super) fn load(root: &Path) -> Result<Self> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::progress::Progress;
-use super::{planted, show};
+use super::{head_start, planted, show};
 use crate::exercise::{Course, Exercise, REFERENCE, quiet_manifest};
 use crate::judge::Bench;
 use crate::{screen, tree};
@@ -30,9 +30,9 @@ pub(crate) struct InitFlags {
 pub(crate) fn welcome(root: &Path) -> Result<()> {
     let course = Course::load(root)?;
     screen::paragraphs(&format!(
-        "This is the course itself, with all {} exercises solved. To do them, make your own workspace:\n\n    \
+        "This is the course itself, with every exercise solved. To do its {}, make your own workspace:\n\n    \
          cargo course init ../my-agent\n    cd ../my-agent\n    cargo course watch",
-        course.select(&[])?.len()
+        required(course.select(&[])?).len()
     ));
     screen::say(
         "`cargo course list` shows the exercises, and `cargo course --help` the other commands.",
@@ -53,6 +53,11 @@ pub(crate) fn init(root: &Path, flags: &InitFlags) -> Result<()> {
         unsolved.extend(course.exercises.iter().filter(|exercise| exercise.is_elective));
     }
     make_workspace(root, &course, &flags.dir, &unsolved, &to_do)?;
+    if let Err(why) = head_start::give(&course, root, &flags.dir) {
+        _ = fs::remove_dir_all(flags.dir.join("target"));
+        screen::note(format!("The workspace will build all its dependencies again: {why:#}"));
+    }
+    let to_do = if flags.only.is_empty() { required(to_do) } else { to_do };
 
     let name = flags.dir.to_string_lossy();
     let quoted = if name.contains(' ') { format!("\"{name}\"") } else { name.to_string() };
@@ -60,8 +65,16 @@ pub(crate) fn init(root: &Path, flags: &InitFlags) -> Result<()> {
     let elective = to_do.first().filter(|first| first.is_elective);
     let elective = elective.map(|first| format!(" {}", first.chapter)).unwrap_or_default();
     screen::say(format!("    cd {quoted}\n    cargo course watch{elective}"));
-    screen::say("\nThe first command there builds the course, which takes a few minutes.");
+    screen::say("\nThat shows your first task, and builds its checkpoint while you read.");
     Ok(())
+}
+
+/// These without the optional ones, unless those are all that there is.
+fn required(mut exercises: Vec<&Exercise>) -> Vec<&Exercise> {
+    if !exercises.iter().all(|exercise| exercise.is_optional()) {
+        exercises.retain(|exercise| !exercise.is_optional());
+    }
+    exercises
 }
 
 /// That chapter and those after it; or, since electives have no order, that elective alone.
@@ -146,6 +159,7 @@ fn copy_vendored(root: &Path, folder: &Path) -> Result<()> {
 pub(crate) fn prepare(root: &Path, names: &[String]) -> Result<()> {
     let course = Course::load(root)?;
     let chosen = course.select(names)?;
+    let chosen = if names.is_empty() { required(chosen) } else { chosen };
     let fetched =
         process::cargo().arg("fetch").current_dir(root).status().context("cannot start cargo")?;
     ensure!(
@@ -154,7 +168,7 @@ pub(crate) fn prepare(root: &Path, names: &[String]) -> Result<()> {
     );
     let bench = Bench::open(root, &course)?.explaining_waits();
     let mut built = Vec::new();
-    for exercise in chosen {
+    for exercise in &chosen {
         let folder = &exercise.checkpoint.folder;
         if !built.contains(&folder) {
             screen::say(format!("Building the checkpoints in {folder}..."));
@@ -162,6 +176,17 @@ pub(crate) fn prepare(root: &Path, names: &[String]) -> Result<()> {
             ensure!(build.succeeded, "{folder} does not build here:\n{}", build.log);
             built.push(folder);
         }
+    }
+    for exercises in chosen.chunk_by(|a, b| a.chapter == b.chapter) {
+        let chapter = &exercises[0].chapter;
+        screen::say(format!("Building the programs of {chapter}..."));
+        let mut cargo = process::cargo();
+        cargo.args(["build", "--quiet", "--bins", "--examples", "--package", chapter]);
+        let built = cargo.current_dir(root).status().context("cannot start cargo")?;
+        ensure!(
+            built.success(),
+            "{chapter} does not build as it stands; mend it, and prepare again"
+        );
     }
     screen::say("Ready. From here on, this workspace needs no network.");
     Ok(())

@@ -94,13 +94,10 @@ pub(super) fn chapter_done(workspace: &Workspace, passed: &Exercise) {
 
 /// Before the first exercise of a chapter such as s19a, which only widens the one before it.
 pub(super) fn past_the_course(workspace: &Workspace, next: &Exercise) {
-    let is_optional = |exercise: &Exercise| {
-        let place = exercise.chapter.split('-').next().unwrap_or_default();
-        exercise.is_elective || place.ends_with(char::is_alphabetic)
-    };
     let before = &workspace.course.exercises[..next.number - 1];
-    let is_behind = |other: &Exercise| !is_optional(other) && workspace.state(other) == State::Done;
-    if is_optional(next) && !next.is_elective && before.iter().all(is_behind) {
+    let is_behind =
+        |other: &Exercise| !other.is_optional() && workspace.state(other) == State::Done;
+    if next.is_optional() && !next.is_elective && before.iter().all(is_behind) {
         screen::show(GREEN.bold(), "That is the course.\n");
         screen::paragraphs(
             "To build it again from an empty folder, take the exam: docs/exam.md. The chapters \

@@ -34,7 +34,8 @@ pub(crate) fn watch(workspace: &mut Workspace, name: Option<String>) -> Result<(
         None => course.select(name.as_slice())?,
     };
     while let Some(exercise) = named.or_else(|| workspace.next(&among)) {
-        show::progress(workspace, &among);
+        workspace.turn_to(exercise)?;
+        show::progress(workspace, &workspace.counted(&among));
         show::past_the_course(workspace, exercise);
         show::task(workspace, exercise);
         if let Then::Quit = work_on(workspace, exercise, named.take().is_some(), &keys)? {

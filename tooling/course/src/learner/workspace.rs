@@ -61,10 +61,39 @@ impl Workspace {
         }
     }
 
-    /// The first of these that is open, or else the first that was skipped.
+    /// The first of these that is open, from the chapter that the learner is in onwards and then
+    /// from the top; or else the first that was skipped. What is optional comes after all that.
     pub(super) fn next<'a>(&self, among: &[&'a Exercise]) -> Option<&'a Exercise> {
-        let first = |state| among.iter().copied().find(|exercise| self.state(exercise) == state);
-        first(State::Open).or_else(|| first(State::Skipped))
+        let here = self.chapter().map_or(0, |first| first.number);
+        let left = self.counted(among).into_iter().map(|it| (self.state(it), it));
+        let left = left.filter(|(state, _)| *state != State::Done);
+        let next = left.min_by_key(|(state, it)| (*state == State::Skipped, it.number < here));
+        next.map(|(_, exercise)| exercise)
+    }
+
+    /// Those of these that make up one's progress: optional chapters count once the learner is in
+    /// one, or has nothing else left.
+    pub(super) fn counted<'a>(&self, among: &[&'a Exercise]) -> Vec<&'a Exercise> {
+        let required: Vec<_> = among.iter().copied().filter(|it| !it.is_optional()).collect();
+        let is_past = self.chapter().is_some_and(Exercise::is_optional)
+            || required.iter().all(|exercise| self.state(exercise) == State::Done);
+        if is_past { among.to_vec() } else { required }
+    }
+
+    /// The first exercise of the chapter that the learner is in.
+    fn chapter(&self) -> Option<&Exercise> {
+        let chapter = self.progress.chapter.as_ref()?;
+        self.course.exercises.iter().find(|exercise| exercise.chapter == *chapter)
+    }
+
+    /// Notes that the learner is at work on this. An elective is beside the way, and not on it.
+    pub(super) fn turn_to(&mut self, exercise: &Exercise) -> Result<()> {
+        self.reload()?;
+        if exercise.is_elective || self.progress.chapter.as_ref() == Some(&exercise.chapter) {
+            return Ok(());
+        }
+        self.progress.chapter = Some(exercise.chapter.clone());
+        self.progress.save(&self.root)
     }
 
     pub(super) fn record(&self, exercise: &Exercise) -> Record {

@@ -167,3 +167,43 @@ fn progress_that_a_release_wrote_opens_whole() {
     let states: Vec<_> = listed.iter().map(|exercise| &exercise["state"]).collect();
     assert_eq!(states, ["done", "skipped", "open", "open", "done"]);
 }
+
+#[test]
+fn next_follows_the_chapter_that_the_learner_is_in() {
+    let tiny = Tiny::with_workspace("");
+    let next = || {
+        let status = tiny.ok("mine", "");
+        status.lines().find_map(|line| line.split_once(". ")?.0.parse::<u32>().ok()).unwrap()
+    };
+    assert_eq!(next(), 1);
+    tiny.ok("mine", "reset 5");
+    assert_eq!(next(), 4);
+    tiny.ok("mine", "solution 4 --apply");
+    assert_eq!(next(), 5);
+    tiny.ok("mine", "solution 5 --apply");
+    assert_eq!(next(), 1);
+}
+
+#[test]
+fn a_new_workspace_has_the_builds_of_other_peoples_crates_and_none_of_the_courses() {
+    let tiny = Tiny::new();
+    let lock =
+        "[[package]]\nname = 'some-crate'\nsource = 'registry+x'\n[[package]]\nname = 's01-sums'";
+    tiny.write("course/Cargo.lock", lock);
+    let theirs = [
+        "deps/libsome_crate-aa.rlib",
+        "build/some-crate-aa/out/x.rs",
+        ".fingerprint/some-crate-aa/lib",
+    ];
+    let ours = ["deps/libs01_sums-bb.rlib", ".fingerprint/s01-sums-bb/lib"];
+    let built = |top: &str, name: &str| tiny.path(&format!("{top}/target/debug/{name}"));
+    for name in theirs.iter().chain(&ours) {
+        tiny.write(&format!("course/target/debug/{name}"), "built");
+    }
+    tiny.ok("course", "init ../mine");
+    let time = |top, name| built(top, name).metadata().unwrap().modified().unwrap();
+    for name in theirs {
+        assert_eq!(time("mine", name), time("course", name));
+    }
+    assert!(ours.iter().all(|name| !built("mine", name).exists()));
+}
