@@ -30,6 +30,15 @@ pub(crate) struct Flags {
 }
 
 pub(crate) fn run(root: &Path, flags: &Flags) -> Result<()> {
+    grade(root, flags).inspect_err(|why| {
+        // Given no results, Gradescope tells the learner only that the autograder failed.
+        if flags.gradescope {
+            screen::say(format!("{:#}", report::not_graded(why)));
+        }
+    })
+}
+
+fn grade(root: &Path, flags: &Flags) -> Result<()> {
     let course = Course::load(root)?;
     let chosen = course.select(&flags.only)?;
     let paths = submission::expand(&flags.submissions)?;

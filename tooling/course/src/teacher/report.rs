@@ -120,12 +120,23 @@ pub(super) fn gradescope(row: &Row) -> Value {
             "output": output,
         })
     };
-    let solved = || format!("You solved {} of {} exercises.", row.own(), row.marks.len());
+    if let Some(problem) = &row.problem {
+        let advice = "Hand in one zip of the whole folder that `init` made, without `target/`.";
+        let output = format!("Your submission could not be read: {problem}. {advice}");
+        return json!({"score": 0, "output": output, "tests": []});
+    }
+    let solved = format!("You solved {} of {} exercises.", row.own(), row.marks.len());
     json!({
         "score": row.own(),
-        "output": row.problem.clone().unwrap_or_else(solved),
+        "output": solved,
         "tests": row.marks.iter().map(test).collect::<Vec<_>>(),
     })
+}
+
+/// For Gradescope, when it is the grading that has failed.
+pub(super) fn not_graded(why: &anyhow::Error) -> Value {
+    let output = format!("This is not your mark: the grader failed. Tell your teacher.\n\n{why:#}");
+    json!({"score": 0, "output": output, "tests": []})
 }
 
 pub(super) fn csv(chosen: &[&Exercise], rows: &[Row]) -> String {
@@ -142,6 +153,14 @@ pub(super) fn csv(chosen: &[&Exercise], rows: &[Row]) -> String {
             row.reasons().join(" | "),
         ]);
         lines.push(cells.iter().map(|text| cell(text)).collect::<Vec<_>>().join(","));
+    }
+    // Excel takes a file for UTF-8 only if it begins with a BOM. A program that does not expect
+    // one then misreads the first heading, so `name` is given again, as the last column.
+    if lines.iter().any(|line| !line.is_ascii()) {
+        lines[0] = format!("\u{feff}{},name", lines[0]);
+        for (line, row) in lines[1..].iter_mut().zip(rows) {
+            *line += &format!(",{}", cell(&row.name));
+        }
     }
     lines.join("\n")
 }

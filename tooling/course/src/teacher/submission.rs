@@ -8,9 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::unzip::unzip;
+use super::unzip::{NOT_THE_WORKSPACE, unzip};
 use crate::exercise::{Answer, Course, Exercise};
 use crate::{learner, screen};
+
+/// How many folders deep a workspace is looked for.
+const MAX_DEPTH: usize = 12;
 
 pub(super) struct Submission<'a> {
     pub(super) answers: Vec<Answer>,
@@ -43,7 +46,7 @@ impl<'a> Submission<'a> {
     }
 }
 
-/// Unpacking an archive often adds a folder round the workspace, and so does a learning platform.
+/// Unpacking an archive often adds folders round the workspace, and so does a learning platform.
 fn find_workspace(course: &Course, path: &Path) -> Result<PathBuf> {
     let is_workspace = |folder: &Path| {
         course.exercises.iter().flat_map(Exercise::paths).any(|path| folder.join(path).exists())
@@ -51,12 +54,25 @@ fn find_workspace(course: &Course, path: &Path) -> Result<PathBuf> {
     if is_zip(path) || is_workspace(path) {
         return Ok(path.to_owned());
     }
-    let inside = folders_and_zips(path);
-    let mut found: Vec<&PathBuf> = inside.iter().filter(|inner| is_workspace(inner)).collect();
-    if found.is_empty() {
-        found.extend(inside.iter().filter(|inner| is_zip(inner)));
+    let (mut found, mut zips) = (Vec::new(), Vec::new());
+    let mut waiting = vec![(path.to_owned(), 1)];
+    while let Some((folder, depth)) = waiting.pop() {
+        for inner in folders_and_zips(&folder) {
+            if NOT_THE_WORKSPACE.iter().any(|name| inner.ends_with(name)) {
+                continue;
+            } else if is_zip(&inner) {
+                zips.push(inner);
+            } else if is_workspace(&inner) {
+                found.push(inner);
+            } else if depth < MAX_DEPTH && !inner.is_symlink() {
+                waiting.push((inner, depth + 1));
+            }
+        }
     }
-    match found[..] {
+    if found.is_empty() {
+        found = zips;
+    }
+    match &found[..] {
         [only] => Ok(only.clone()),
         [] => bail!("it holds no workspace"),
         _ => bail!("it holds several workspaces; to grade each, name {}/*", path.display()),

@@ -19,7 +19,7 @@ const MAX_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 20_000;
 
 /// Folders that hold copies of the course's files, or files that only look like them.
-const NOT_THE_WORKSPACE: [&str; 3] = ["__MACOSX", "target", ".course"];
+pub(super) const NOT_THE_WORKSPACE: [&str; 3] = ["__MACOSX", "target", ".course"];
 
 struct Entry {
     place: ZipArchiveEntryWayfinder,

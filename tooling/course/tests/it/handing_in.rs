@@ -143,3 +143,31 @@ fn a_workspace_has_a_check_on_github_for_each_chapter_that_is_to_do() {
     assert_eq!(checks("all", ""), "s01-sums s02-signs");
     assert_eq!(checks("some", "--only square,halves"), "s02-signs halves");
 }
+
+#[test]
+fn gradescope_finds_a_deep_workspace_and_always_gets_a_result() {
+    let tiny = half_done();
+    for (name, content) in entries(&tiny, "upload/home/李明/my-agent/") {
+        tiny.write(&name, &String::from_utf8_lossy(&content));
+    }
+    tiny.write(&format!("upload/__MACOSX/my-agent/{SUMS}"), "junk");
+    assert_eq!(grades(&tiny, "--gradescope ../upload")["score"], 1);
+
+    tiny.write("essay/essay.txt", "Agents.");
+    let unread = grades(&tiny, "--gradescope ../essay").to_string();
+    assert!(unread.contains("Hand in one zip") && !unread.contains("reset"), "{unread}");
+
+    let failed = tiny.run("course", "grade --gradescope --only nothing ../upload");
+    assert_eq!(failed.code, 2);
+    let result: Value = serde_json::from_str(&failed.stdout).unwrap();
+    assert!(result["output"].as_str().unwrap().contains("`nothing`"), "{result}");
+}
+
+#[test]
+fn a_name_that_is_not_ascii_reaches_excel_and_a_program_alike() {
+    let tiny = Tiny::new();
+    tiny.ok("course", "init ../class/李明");
+    let csv = tiny.ok("course", "grade --csv --only double ../class/*");
+    let header = "\u{feff}name,passed,total,double,own,came_solved,reasons,name";
+    assert_eq!(csv, format!("{header}\n李明,0,1,not started,0,,,李明\n"));
+}
