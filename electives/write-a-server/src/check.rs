@@ -63,7 +63,11 @@ impl Check {
             Some(tool) => Some(self.call(tool, offered(entry, checkup.clone()), gate).await),
             None => None,
         };
-        Ok((checkup.finish().await, output))
+        let mut report = checkup.finish().await;
+        if let Some((tool, output)) = self.tool.as_ref().zip(output.as_ref()) {
+            report = report.with_call(tool, output.as_ref().ok());
+        }
+        Ok((report, output))
     }
 
     /// The same path as a model's call: to be checking a server is no way round the gate.

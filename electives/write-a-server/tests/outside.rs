@@ -236,6 +236,9 @@ fn check_tells_an_exception_from_a_failure_in_both_official_sdks() {
             "{threw}"
         );
         let refused = check(command, &[&here(script)], &["refuses"]);
-        assert!(refused.code == 1 && refused.stdout.ends_with("No fault found.\n"), "{refused}");
+        assert!(
+            refused.code == 1 && refused.stdout.contains("failed, in the way that MCP"),
+            "{refused}"
+        );
     }
 }

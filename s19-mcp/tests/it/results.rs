@@ -171,3 +171,15 @@ fn a_models_call_shows_its_standard_result_in_the_trace() {
     let page = std::fs::read_to_string(s19.workspace().join("run.html")).unwrap();
     assert!(page.contains("\"standard result\"") && page.contains("\"preview\""));
 }
+
+#[tokio::test]
+async fn a_failure_is_one_though_its_id_is_null_or_its_flag_is_misspelt() {
+    let router = faulty().await;
+    let line = r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"No."}}"#;
+    let misspelt = json!({"content": [text("No.")], "is_error": true});
+    for arguments in [json!({"line": line}), json!({"result": misspelt})] {
+        let output = router.run(&call("mcp__s__reply", arguments)).await;
+        assert_eq!(output.status, Status::Error);
+        assert!(output.text().contains("No."), "{output:?}");
+    }
+}

@@ -220,6 +220,13 @@ async fn refusing(
 }
 
 #[tokio::test]
+async fn a_call_that_is_accepted_where_no_reply_can_come_does_not_wait() {
+    let (url, _) = refusing("tools/call", 0, http("202 Accepted", "Server: it", "")).await;
+    let answer = Rig::of(json!({"url": url}), |_| {}).await.call("send", json!({})).await;
+    assert!(answer.contains("with HTTP 202 Accepted and no reply"), "{answer}");
+}
+
+#[tokio::test]
 async fn a_call_that_fails_over_http_says_whether_it_may_have_run_and_is_sent_once() {
     let huge = format!("\"{}\"", "x".repeat(17 << 20));
     let mut transcript = String::new();

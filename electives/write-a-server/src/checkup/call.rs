@@ -48,13 +48,6 @@ impl Call {
         limit: Duration,
     ) -> Self {
         let stderr_before = child.last_words().await;
-        // With `rmcp`, a tool that panics never answers. There is no need to sit out the limit.
-        let panicked = async {
-            while !news(&stderr_before, &child.last_words().await).contains(PANIC) {
-                sleep(Duration::from_millis(100)).await;
-            }
-            sleep(Duration::from_secs(1)).await;
-        };
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
         let ending = tokio::select! {
             biased;
@@ -62,7 +55,7 @@ impl Call {
                 Ok(reply) => reply.map_or_else(Ending::Failed, Ending::Result),
                 Err(_) => Ending::Silent(limit),
             },
-            () = panicked => Ending::Panicked,
+            () = panicked(child, &stderr_before) => Ending::Panicked,
         };
         Self { tool: tool.into(), stderr_before, ending }
     }
@@ -126,6 +119,14 @@ impl Call {
         };
         Some((fault, format!("`{}` {what}", self.tool)))
     }
+}
+
+/// With `rmcp`, a request that panics may never be answered. There is no need to sit out the limit.
+pub(crate) async fn panicked(child: &Child, stderr_before: &str) {
+    while !news(stderr_before, &child.last_words().await).contains(PANIC) {
+        sleep(Duration::from_millis(100)).await;
+    }
+    sleep(Duration::from_secs(1)).await;
 }
 
 fn has_stopped(error: &ServiceError) -> bool {

@@ -13,7 +13,7 @@ use wire::{Child, Pages};
 
 use super::fault::{self, Fault, Finding};
 use super::greeting::{Greeted, Service, greet};
-use super::{Report, call::Call, tool};
+use super::{Report, call::Call, call::panicked, cause, tool};
 
 /// A server that is being checked. It is a `Client`, so a call reaches it by way of the gate.
 pub struct Checkup {
@@ -42,7 +42,8 @@ impl Checkup {
             let why = format!("{why:#}");
             let (why, stderr) = why.split_once('\n').unwrap_or((&why, ""));
             let mut findings: Vec<_> = wire::mends(name).into_iter().map(fault::of_mend).collect();
-            findings.push((Fault::NoStart, why.into()));
+            findings.push((cause::of_start(why), why.into()));
+            let findings = cause::traced(findings, stderr);
             Report { server: name.into(), findings, stderr: stderr.into(), ..Report::default() }
         };
         let child = Child::new(name, launch).map_err(no_start)?;
@@ -76,21 +77,30 @@ impl Checkup {
         // What is wrong with an item of these shows as a mend.
         if has.resources.is_some() {
             let list = async { Ok(self.service.list_all_resources().await.map(drop)?) };
-            lists.push(("resources/list", timeout(limit, list).await.unwrap_or_else(late)));
+            lists.push((
+                "resources/list",
+                Fault::List,
+                timeout(limit, list).await.unwrap_or_else(late),
+            ));
         }
         if has.prompts.is_some() {
             let list = async { Ok(self.service.list_all_prompts().await.map(drop)?) };
-            lists.push(("prompts/list", timeout(limit, list).await.unwrap_or_else(late)));
+            lists.push((
+                "prompts/list",
+                Fault::List,
+                timeout(limit, list).await.unwrap_or_else(late),
+            ));
         }
         // Last, since a server that has declared no tools may not survive the question.
         let tools = timeout(limit, self.list_tools()).await.unwrap_or_else(late);
         if has.tools.is_some() {
-            lists.push(("tools/list", tools));
+            let fault = if self.sent.is_empty() { Fault::List } else { Fault::Pages };
+            lists.push(("tools/list", fault, tools));
         } else if !self.sent.is_empty() {
             self.findings.push((Fault::Undeclared, "it lists tools when it is asked".into()));
         }
-        for (method, outcome) in lists {
-            let failure = outcome.err().map(|why| (Fault::List, format!("`{method}`: {why:#}")));
+        for (method, fault, outcome) in lists {
+            let failure = outcome.err().map(|why| (fault, format!("`{method}`: {why:#}")));
             self.findings.extend(failure);
         }
 
@@ -103,7 +113,11 @@ impl Checkup {
         let (mut pages, mut cursor) = (Pages::new(&self.name), None);
         loop {
             let request = PaginatedRequestParams::default().with_cursor(cursor);
-            let sent = self.service.list_tools(Some(request)).await?;
+            let sent = tokio::select! {
+                biased;
+                sent = self.service.list_tools(Some(request)) => sent?,
+                () = panicked(&self.child, "") => anyhow::bail!("it panicked"),
+            };
             let page = pages.vet(Ok(sent.clone()))?;
             let mut rest = sent.tools.into_iter();
             for tool in page.tools {
@@ -140,7 +154,9 @@ impl Checkup {
             findings.extend(call.finding(&self.name, schema, &stderr));
         }
         let (server, versions) = (self.name.clone(), self.versions.clone());
-        Report { costs: tool::costs(&server, &self.offered), server, versions, findings, stderr }
+        let (costs, findings) =
+            (tool::costs(&server, &self.offered), cause::traced(findings, &stderr));
+        Report { server, versions, costs, findings, stderr, unproven: None }
     }
 }
 

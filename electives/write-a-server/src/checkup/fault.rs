@@ -5,8 +5,18 @@ use wire::{Mend, MendKind};
 /// A kind of fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
+    /// Its program is not there.
+    NoProgram,
     /// It cannot be started or greeted.
     NoStart,
+    /// It names a version of MCP that there is not.
+    Version,
+    /// A message is spread over several lines.
+    Lines,
+    /// It answers a notification.
+    Notification,
+    /// A field is spelled as in Rust or Python.
+    Spelling,
     /// It ignores, survives badly or claims to know a method that it does not have.
     UnknownMethod,
     /// Something on stdout is no message.
@@ -21,14 +31,20 @@ pub enum Fault {
     Shape,
     /// It has tools, and does not say so.
     Undeclared,
-    /// A list fails, or does not end.
+    /// A list fails.
     List,
+    /// A list does not end, or fails after its first page.
+    Pages,
+    /// `rmcp` panics, since a tool's arguments are not an object.
+    Arguments,
     /// Vendors refuse a tool's name.
     Name,
     /// A tool has no description.
     Description,
     /// A schema is not valid.
     InvalidSchema,
+    /// A schema is at odds with itself.
+    Contradiction,
     /// A vendor refuses a valid schema.
     RefusedSchema,
     /// A tool threw or panicked.
@@ -48,6 +64,50 @@ impl Fault {
     /// Its title, why it matters, and how to mend it.
     pub(crate) fn advice(self) -> [&'static str; 3] {
         match self {
+            Self::NoProgram => [
+                "its program is not there",
+                "No host can start it.",
+                "If you wrote it, build it first, as with `cargo build`: a host builds nothing. \
+                 Otherwise install it, or mend `command`.",
+            ],
+            Self::Version => [
+                "its `protocolVersion` is no version of MCP that we know",
+                "A host hangs up on a version that it does not speak.",
+                "It is a date that names a revision of MCP, such as \"2025-11-25\". The server's \
+                 own version goes in `serverInfo`, and \"2.0\" in `jsonrpc`.",
+            ],
+            Self::Lines => [
+                "a message is spread over several lines",
+                "A host reads each line as one message, so it never sees the reply.",
+                "Do not pretty-print: use `to_string`, or `json.dumps` and `JSON.stringify` with \
+                 no indent. End each message with one newline.",
+            ],
+            Self::Notification => [
+                "a notification is answered",
+                "No request waits for that answer. A strict host logs an error, or hangs up.",
+                "Send nothing back for a message that has no `id`, even if you do not know its \
+                 method.",
+            ],
+            Self::Spelling => [
+                "a field is misspelt",
+                "Other hosts pass over a field that they do not know. With `is_error`, they take \
+                 a failure for a success.",
+                "MCP's names are in camelCase. With serde, add `rename_all = \"camelCase\"`. With \
+                 pydantic, dump `by_alias`.",
+            ],
+            Self::Arguments => [
+                "a tool's arguments are not an object",
+                "MCP passes arguments by name. rmcp panics as it makes the list of tools, so a \
+                 host gets none of them.",
+                "Write a struct with a field for each argument, derive `Deserialize` and \
+                 `JsonSchema`, and take `Parameters<ThatStruct>`.",
+            ],
+            Self::Contradiction => [
+                "a schema is at odds with itself",
+                "The model is told two things, and a call that obeys one of them may be refused.",
+                "Describe each `required` name in `properties`. Make each `default` and each \
+                 choice of an `enum` fit the schema that it stands in.",
+            ],
             Self::NoStart => [
                 "it does not start",
                 "No host can use it.",
@@ -96,10 +156,15 @@ impl Fault {
                 "Put `\"tools\": {}` in its `capabilities`.",
             ],
             Self::List => [
+                "a list fails",
+                "A host offers nothing from it, or leaves the server out.",
+                "Answer the list of each capability that you declare. If it threw or panicked, \
+                 the cause is in its stderr.",
+            ],
+            Self::Pages => [
                 "a list cannot be read to its end",
                 "A host loses part of the list, or leaves the server out.",
-                "Answer the list of each capability that you declare. Leave `nextCursor` out of \
-                 the last page.",
+                "Accept each cursor that you give. Leave `nextCursor` out of the last page.",
             ],
             Self::Name => [
                 "vendors refuse a tool's name",
@@ -161,7 +226,9 @@ pub(crate) fn of_mend(mend: Mend) -> Finding {
     let fault = match mend.kind {
         MendKind::Noise | MendKind::Glued => Fault::Stdout,
         MendKind::BrokenCharacter => Fault::Encoding,
-        MendKind::Envelope | MendKind::Unreadable => Fault::Envelope,
+        MendKind::Envelope | MendKind::Unreadable | MendKind::Unplaced => Fault::Envelope,
+        MendKind::Unasked => Fault::Notification,
+        MendKind::Spelling => Fault::Spelling,
         MendKind::QuotedNumber | MendKind::RoundedNumber => Fault::Number,
         MendKind::Undeclared => Fault::Undeclared,
         _ => Fault::Shape,

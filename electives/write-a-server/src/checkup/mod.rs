@@ -8,10 +8,14 @@
 //! | `tool.rs` | What is wrong with a listed tool, and what it costs |
 //! | `call.rs` | What is wrong with the way that a call ended |
 //! | `schema.rs` | JSON Schema, which `boon` knows |
+//! | `contradiction.rs` | A schema that is at odds with itself |
+//! | `cause.rs` | From symptoms to the mistake behind them |
 //! | `fault.rs` | The kinds of fault, and the advice for each |
 //! | `report.rs` | How it all reads |
 
 mod call;
+mod cause;
+mod contradiction;
 mod examine;
 mod fault;
 mod greeting;

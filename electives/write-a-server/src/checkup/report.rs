@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeSet, fmt};
 
+use models::{Output, Status};
+
 use super::fault::{Fault, Finding};
 
 const WIDTH: usize = 88;
@@ -17,6 +19,8 @@ pub struct Report {
     pub(crate) costs: Vec<(String, usize)>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) stderr: String,
+    /// What became of a call that was asked for, and did not succeed.
+    pub(crate) unproven: Option<String>,
 }
 
 impl Report {
@@ -24,6 +28,20 @@ impl Report {
     pub fn faults(&self) -> Vec<Fault> {
         let kinds: BTreeSet<_> = self.findings.iter().map(|(fault, _)| *fault).collect();
         kinds.into_iter().collect()
+    }
+
+    /// Takes in how the call of `tool` ended. `None`: the server offers no such tool.
+    pub(crate) fn with_call(mut self, tool: &str, output: Option<&Output>) -> Self {
+        let said = output.map_or("The server offers no such tool.".into(), Output::text);
+        let what = match output.map(|output| output.status) {
+            Some(Status::Ok) => return self,
+            Some(Status::Error | Status::Timeout) if !self.findings.is_empty() => return self,
+            Some(Status::Error | Status::Timeout) => "failed, in the way that MCP provides for",
+            _ => "was not made, so that part is not checked",
+        };
+        let title = format!("The call of `{}` {what}.", tool.escape_debug());
+        self.unproven = Some([vec![title], labelled("seen", &said)].concat().join("\n"));
+        self
     }
 
     fn costs(&self) -> Vec<String> {
@@ -60,7 +78,10 @@ impl fmt::Display for Report {
             "" => "It wrote nothing to stderr.".into(),
             stderr => stderr.into(),
         });
-        parts.extend(self.findings.is_empty().then(|| "No fault found.".into()));
+        match &self.unproven {
+            Some(what) => parts.push(what.clone()),
+            None => parts.extend(self.findings.is_empty().then(|| "No fault found.".into())),
+        }
         f.write_str(&parts.join("\n\n"))
     }
 }

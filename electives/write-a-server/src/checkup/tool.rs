@@ -5,7 +5,7 @@ use rmcp::model::Tool;
 use serde_json::{Value, json};
 
 use super::fault::{Fault, Finding};
-use super::schema;
+use super::{contradiction::contradictions, schema};
 
 /// The faults of `tool`, as its server sent it. The `old_era` wants a result's data in an object.
 pub(crate) fn findings(server: &str, tool: &Tool, old_era: bool) -> Vec<Finding> {
@@ -19,6 +19,10 @@ pub(crate) fn findings(server: &str, tool: &Tool, old_era: bool) -> Vec<Finding>
     }
 
     let input = tool.schema_as_json_value();
+    for (key, schema) in [("inputSchema", &input), ("outputSchema", &json!(tool.output_schema))] {
+        let of_schema = |what| (Fault::Contradiction, format!("the `{key}` of `{name}`: {what}"));
+        found.extend(contradictions(schema).into_iter().map(of_schema));
+    }
     let of_input = |(fault, why)| (fault, format!("the `inputSchema` of `{name}`: {why}"));
     found.extend(match validity(&input, true) {
         Err(why) => Some(of_input((Fault::InvalidSchema, why))),

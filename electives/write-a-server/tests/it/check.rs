@@ -95,6 +95,8 @@ fn troubles_at_the_start_and_in_the_lists() {
         &["--bad-cursor"],
         &["--declare", "{}"],
         &["--declare", r#"{"tools": {}, "prompts": {}}"#],
+        &["--eager"],
+        &["--speaks", "1.0"],
         &["--odd-tools"],
     ] {
         let ran = check(&with(&[&["faulty"], args].concat()), &[]);
@@ -131,6 +133,7 @@ fn the_ways_that_a_call_ends() {
         ("another error", "reply", raw(r#""error":{"code":-32602,"message":"no such city"}"#)),
         ("NaN", "reply", raw(r#""result":{"content":NaN}"#)),
         ("Latin-1", "reply", raw(r#""result":{"content":[{"type":"text","text":"caf$BYTE"}]}"#)),
+        ("is_error", "reply", json!({"result": {"content": [], "is_error": true}})),
         ("no content", "reply", json!({"result": {}})),
     ] {
         let ran = check(&with(&["faulty"]), &[tool, &arguments.to_string()]);
@@ -171,6 +174,8 @@ fn the_call_passes_the_gate_and_the_config() {
     let program = with(&["notes"]);
     let denied = check(&program, &[&add[..], &["--deny=mcp__it__add_note"]].concat());
     assert!(denied.code == 1 && denied.stderr.contains("denied"), "{denied}");
+    assert!(denied.stdout.contains("The call of `add_note` was not made"), "{denied}");
+    assert!(!denied.stdout.contains("No fault found"), "{denied}");
 
     let entry = json!({"command": "${AGENT_EXE}", "args": ["serve", "notes"], "disabledTools": ["add_note"]});
     let program = program.file("it.json", json!({"mcpServers": {"it": entry}}).to_string());
@@ -196,4 +201,55 @@ fn wrong_usage_names_its_cause() {
             &format!("check {}\n    {}\n", args.join(" "), ran.stderr.lines().next().unwrap());
     }
     assert_snapshot!(transcript);
+}
+
+#[test]
+fn the_cause_is_named_and_not_its_symptoms() {
+    let pretty = check(&with(&["faulty", "--pretty"]), &["--connect-timeout=5"]);
+    assert!(pretty.stdout.contains("Fault: a message is spread over several lines"), "{pretty}");
+    assert!(pretty.stderr.contains("has 1 fault"), "{pretty}");
+
+    let unbuilt = json!({"mcpServers": {"it": {"command": "./target/debug/notes"}}});
+    let unbuilt = check(&program().file("it.json", unbuilt.to_string()), &[]);
+    assert!(unbuilt.code == 1 && unbuilt.stdout.contains("build it first"), "{unbuilt}");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_argument_that_is_no_object_is_named_by_rmcps_own_panic() {
+    use rmcp::{handler::server::wrapper::Parameters, tool};
+    struct Bare;
+    impl Bare {
+        #[tool(description = "Greets.")]
+        fn hello(&self, Parameters(name): Parameters<String>) -> String {
+            name
+        }
+    }
+    assert_eq!(Bare.hello(Parameters("a".into())), "a");
+    let panic = std::panic::catch_unwind(Bare::hello_tool_attr).unwrap_err();
+    let words = format!("panicked at main.rs:\n{}", panic.downcast_ref::<String>().unwrap());
+    let line = r#"echo "$1" >&2; exec "$0" serve faulty --ignore tools/list"#;
+    let entry = json!({"command": "sh", "args": ["-c", line, "${AGENT_EXE}", words]});
+    let config = json!({"mcpServers": {"it": entry}}).to_string();
+
+    let bare = check(&program().file("it.json", config), &[]);
+    assert!(bare.stdout.contains("Fault: a tool's arguments are not an object"), "{bare}");
+    assert!(bare.stderr.contains("has 1 fault") && !bare.stdout.contains("nextCursor"), "{bare}");
+}
+
+#[test]
+fn a_schema_is_checked_against_itself() {
+    let schema = json!({
+        "type": "object",
+        "properties": {
+            "count": {"type": "integer", "default": "ten", "minimum": 5, "maximum": 1},
+            "unit": {"$ref": "#/$defs/unit", "default": "K"},
+            "level": {"type": "integer", "enum": [1, "2"]},
+            "sound": {"type": "string", "default": null, "examples": ["a"]},
+        },
+        "required": ["count", "city"],
+        "$defs": {"unit": {"enum": ["C", "F"]}},
+    });
+    let tool = json!({"name": "odd", "description": "A tool.", "inputSchema": schema});
+    assert_snapshot!(seen(&check(&with(&["faulty", "--also", &tool.to_string()]), &[])));
 }

@@ -48,6 +48,15 @@ pub struct Switches {
     /// Speak only the new era, and answer the first request after the second
     #[arg(long)]
     late: bool,
+    /// Answer notifications too
+    #[arg(long)]
+    eager: bool,
+    /// Print each result over several lines
+    #[arg(long)]
+    pretty: bool,
+    /// Say that it speaks this version of MCP
+    #[arg(long, value_name = "VERSION", default_value = "2025-11-25")]
+    speaks: String,
     /// Keep running when stdin is closed
     #[arg(long)]
     stubborn: bool,
@@ -98,7 +107,8 @@ struct Faulty<'a> {
 impl Faulty<'_> {
     fn handle(&mut self, request: &Value) -> Result<()> {
         let (id, params) = (&request["id"], &request["params"]);
-        let Some(method) = request["method"].as_str().filter(|_| !id.is_null()) else {
+        let is_answered = !id.is_null() || self.switches.eager;
+        let Some(method) = request["method"].as_str().filter(|_| is_answered) else {
             return Ok(());
         };
         if self.switches.babble {
@@ -113,7 +123,7 @@ impl Faulty<'_> {
                 return error(-32022, "Unsupported protocol version");
             }
             "initialize" => json!({
-                "protocolVersion": "2025-11-25",
+                "protocolVersion": self.switches.speaks,
                 "capabilities": self.switches.declare,
                 "serverInfo": {"name": "faulty", "version": "0"},
             }),
@@ -140,7 +150,8 @@ impl Faulty<'_> {
             _ if self.switches.fragile => process::exit(1),
             _ => return error(-32601, "Method not found"),
         };
-        send(json!({"jsonrpc": "2.0", "id": id, "result": result}))
+        let reply = json!({"jsonrpc": "2.0", "id": id, "result": result});
+        if self.switches.pretty { send(format!("{reply:#}")) } else { send(reply) }
     }
 
     fn list(&self, page: Option<usize>) -> Value {

@@ -142,6 +142,16 @@ impl StreamableHttpClient for Exchange {
         }
         let is_accepted =
             matches!(response.status(), StatusCode::ACCEPTED | StatusCode::NO_CONTENT);
+        if is_accepted && self.0.streamable && request.is_some() {
+            let what = format!("answered a request with HTTP {} and no reply", response.status());
+            // With no session there is no other stream, so no reply can come.
+            if session.is_none() {
+                let error = ErrorData::internal_error(format!("it {what}; it may have run"), None);
+                return Ok(Posted::Json(JsonRpcMessage::error(error, request), None));
+            }
+            let what = what + "; the host waits for one on its event stream, until the timeout";
+            wire::mended(&self.0.server, MendKind::Deferred, &what);
+        }
         match request.filter(|_| !is_accepted) {
             Some(request) if self.0.streamable => self.reply(response, request).await,
             // The reply is due on the stream, so this body may be anything, such as `{"ok": true}`.

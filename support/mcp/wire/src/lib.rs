@@ -5,14 +5,15 @@
 //! | `stdio.rs` | A child inherits secrets, prints logs among its messages, and dies. |
 //! | `pipe.rs` | It stops reading, fills its stderr, or leaves a grandchild on its stdout. |
 //! | `lines.rs` | A line never ends. |
-//! | `reader.rs` | Whatever the transport, its bytes take this one way through the next four files. |
+//! | `reader.rs` | Whatever the transport, its bytes take this one way through the next five files. |
 //! | `salvage.rs` | A line is not clean JSON. |
 //! | `json.rs` | It has half an emoji, a number that would change, or millions of values. |
 //! | `typed.rs` | It is JSON, but not a valid message. |
+//! | `spelling.rs` | It says `is_error` for `isError`. |
 //! | `mend.rs` | One malformed item would fail a whole list, or a whole result. |
 //! | `mends.rs` | A mistake that is mended in silence is never put right. |
 //! | `watch.rs` | On any transport, a server can talk without pause. |
-//! | `waiting.rs` | It reports progress on a request that is over. |
+//! | `waiting.rs` | It reports progress on a request that is over, or sends an error with no id. |
 //! | `deadline.rs` | It hangs while it starts. |
 //! | `cursors.rs` | A list comes in pages, which may never end. |
 //! | `pages.rs` | A tool list is too long, or holds tools that are not for a model. |
@@ -29,6 +30,7 @@ mod pipe;
 mod reader;
 mod salvage;
 mod serve;
+mod spelling;
 mod stdio;
 mod typed;
 mod waiting;

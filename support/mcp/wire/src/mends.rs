@@ -46,6 +46,14 @@ pub enum MendKind {
     Undeclared,
     /// A reply could not be read, and failed its request.
     Unreadable,
+    /// An answer to a notification was skipped.
+    Unasked,
+    /// An error had no id, and it was not clear which request it was about.
+    Unplaced,
+    /// A field such as `is_error` was read as the one that MCP has.
+    Spelling,
+    /// A request was accepted over HTTP with no reply, and one was awaited on the event stream.
+    Deferred,
 }
 
 /// What has been mended for `server` so far, each once, and up to 100 of a kind.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, from_value, json};
 
 use crate::mends::{MendKind, Notes};
-use crate::{mend::NO_CONTENT, salvage::error_reply};
+use crate::{mend::NO_CONTENT, salvage::error_reply, spelling::respell};
 
 /// A result that has `content`, and no key but these, can only be a tool's.
 const TOOL_RESULT_KEYS: [&str; 5] =
@@ -52,6 +52,9 @@ fn tidy(fields: &mut JsonObject, notes: &mut Notes) {
             }
             fields.insert("error".into(), whole);
         }
+    }
+    if let Some(result) = fields.get_mut("result") {
+        respell(result, notes);
     }
     // `rmcp` fills this one in by itself.
     if let Some(result) = fields.get("result").filter(|result| result["content"].is_null())

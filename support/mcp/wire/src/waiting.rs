@@ -3,21 +3,33 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ClientRequest, GetMeta, JsonRpcMessage,
-    NumberOrString, ProgressToken, RequestId, ServerJsonRpcMessage, ServerNotification,
-    ServerResult,
+    ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorCode, GetMeta, JsonRpcError,
+    JsonRpcMessage, NumberOrString, ProgressToken, RequestId, ServerJsonRpcMessage,
+    ServerNotification, ServerResult,
 };
 
 use crate::mend::NO_CONTENT;
-use crate::mends::{MendKind, Notes};
+use crate::mends::{MendKind, Notes, excerpt};
 
 #[derive(Clone, Default)]
-pub(crate) struct Waiting(Arc<Mutex<Vec<Request>>>);
+pub(crate) struct Waiting(Arc<Mutex<Open>>);
+
+#[derive(Default)]
+struct Open {
+    requests: Vec<Request>,
+    /// How many notifications have been sent, and how many of those can draw no answer any more.
+    notices: usize,
+    settled: usize,
+    answers_notices: bool,
+}
 
 pub(crate) struct Request {
     id: RequestId,
     progress: Option<ProgressToken>,
     is_call: bool,
+    /// A subscription stays open for good, and `rmcp` has its own way with a failed greeting.
+    takes_an_error: bool,
+    notices_before: usize,
 }
 
 impl Waiting {
@@ -28,13 +40,44 @@ impl Waiting {
         {
             self.end(cancelled.params.request_id.as_ref());
         }
+        let mut open = self.open();
+        open.notices += usize::from(matches!(message, JsonRpcMessage::Notification(_)));
         let JsonRpcMessage::Request(sent) = message else { return None };
-        self.requests().push(Request {
+        let notices_before = open.notices;
+        open.requests.push(Request {
             id: sent.id.clone(),
             progress: sent.request.get_meta().get_progress_token(),
             is_call: matches!(sent.request, ClientRequest::CallToolRequest(_)),
+            takes_an_error: !["initialize", "server/discover", "subscriptions/listen"]
+                .contains(&sent.request.method()),
+            notices_before,
         });
         Some(sent.id.clone())
+    }
+
+    /// Finds what an error with no id is about. If only one request is open, it is the answer to
+    /// that, unless a notification is the likelier cause.
+    pub(crate) fn place(&self, error: &mut JsonRpcError, notes: &mut Notes) {
+        let mut open = self.open();
+        let mut requests = open.requests.iter().filter(|request| request.takes_an_error);
+        let only = requests.next().filter(|_| requests.next().is_none());
+        let only = only.map(|request| (request.id.clone(), request.is_call));
+
+        let words = excerpt(&error.error.message);
+        let is_unknown = error.error.code == ErrorCode::METHOD_NOT_FOUND;
+        let suits_a_call = matches!(only, Some((_, true))) && !is_unknown && !open.answers_notices;
+        if (open.settled < open.notices && !suits_a_call) || words.contains("notifications/") {
+            (open.settled, open.answers_notices) = (open.notices.min(open.settled + 1), true);
+            let what = format!("answered a notification, and that is skipped: {words}");
+            notes.push((MendKind::Unasked, what));
+        } else if let Some((id, _)) = only {
+            error.id = Some(id);
+            let what = "sent an error with no id; it goes to the one request that was open";
+            notes.push((MendKind::Envelope, what.into()));
+        } else {
+            let what = format!("sent an error with no id, so no request can be told: {words}");
+            notes.push((MendKind::Unplaced, what));
+        }
     }
 
     /// Also notes the two mends that `rmcp` makes by itself, which only the request gives away.
@@ -45,6 +88,8 @@ impl Waiting {
             _ => return,
         };
         let Some(request) = self.end(id) else { return };
+        let mut open = self.open();
+        open.settled = open.settled.max(request.notices_before);
         if id != Some(&request.id) {
             notes.push((
                 MendKind::Envelope,
@@ -59,7 +104,7 @@ impl Waiting {
     }
 
     pub(crate) fn end(&self, id: Option<&RequestId>) -> Option<Request> {
-        let (id, mut requests) = (id?, self.requests());
+        let (id, requests) = (id?, &mut self.open().requests);
         let at = requests.iter().position(|request| is_same(&request.id, id))?;
         Some(requests.swap_remove(at))
     }
@@ -70,12 +115,12 @@ impl Waiting {
         let ServerNotification::ProgressNotification(step) = &notice.notification else {
             return false;
         };
-        let requests = self.requests();
-        let mut tokens = requests.iter().filter_map(|request| request.progress.as_ref());
+        let open = self.open();
+        let mut tokens = open.requests.iter().filter_map(|request| request.progress.as_ref());
         !tokens.any(|token| is_same(&token.0, &step.params.progress_token.0))
     }
 
-    fn requests(&self) -> MutexGuard<'_, Vec<Request>> {
+    fn open(&self) -> MutexGuard<'_, Open> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -92,6 +137,31 @@ mod tests {
     use serde_json::{Value, from_value, json};
 
     use super::*;
+
+    #[test]
+    fn an_error_with_no_id_goes_to_the_one_request_that_it_can_be_about() {
+        let place = |methods: &[&str], code: i32| {
+            let waiting = Waiting::default();
+            for (id, method) in methods.iter().enumerate() {
+                let mut message = json!({"jsonrpc": "2.0", "method": method});
+                if !method.starts_with("notifications/") {
+                    (message["id"], message["params"]) = (id.into(), json!({"name": "a"}));
+                }
+                waiting.sent(&from_value(message).unwrap());
+            }
+            let error = json!({"code": code, "message": "no"});
+            let error = json!({"jsonrpc": "2.0", "id": null, "error": error});
+            let (mut error, mut notes) = (from_value(error).unwrap(), Notes::new());
+            waiting.place(&mut error, &mut notes);
+            (json!(error.id), notes[0].0)
+        };
+        let (call, list, notice) = ("tools/call", "tools/list", "notifications/initialized");
+        assert_eq!(place(&[call], -32700), (json!(0), MendKind::Envelope));
+        assert_eq!(place(&[notice, call], -32700), (json!(1), MendKind::Envelope));
+        assert_eq!(place(&[call, call], -32700), (json!(null), MendKind::Unplaced));
+        assert_eq!(place(&[notice, call], -32601), (json!(null), MendKind::Unasked));
+        assert_eq!(place(&[notice, list], -32600), (json!(null), MendKind::Unasked));
+    }
 
     #[test]
     fn progress_counts_only_while_its_request_waits() {

@@ -43,7 +43,6 @@ pub struct Wire<T> {
     /// One clone for each message that is still being sent.
     sending: Arc<()>,
     waiting: Waiting,
-    has_complained: bool,
 }
 
 impl<T> Wire<T> {
@@ -58,7 +57,6 @@ impl<T> Wire<T> {
             until,
             sending: Arc::default(),
             waiting: Waiting::default(),
-            has_complained: false,
         }
     }
 
@@ -122,6 +120,11 @@ impl<T: Transport<RoleClient>> Wire<T> {
         self.show(false, &message);
 
         let mut notes = Notes::new();
+        if let JsonRpcMessage::Error(error) = &mut message
+            && error.id.is_none()
+        {
+            self.waiting.place(error, &mut notes);
+        }
         self.waiting.received(&message, &mut notes);
         match &mut message {
             // Our own transports have done this. One from elsewhere has not.
@@ -137,12 +140,6 @@ impl<T: Transport<RoleClient>> Wire<T> {
                     format!("it has left over {BACKLOG_LIMIT} answers unread, which is the limit");
                 terminal::warn(format!("server `{}` is cut off: {why}", self.server));
                 return None;
-            }
-            // No call can be told of this one, but it may be why a call is about to time out.
-            JsonRpcMessage::Error(reply) if reply.id.is_none() && !self.has_complained => {
-                self.has_complained = true;
-                let complaint = disk::clip(&reply.error.message, 500);
-                terminal::warn(format!("server `{}` reports an error: {complaint}", self.server));
             }
             _ => {}
         }
