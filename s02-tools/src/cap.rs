@@ -28,6 +28,9 @@ pub(crate) fn cap(mut output: Output) -> Output {
 
     // The end is kept as well as the start: that is where a build log says that it failed.
     let mut text = output.text();
+    if text.len() > OUTPUT_LIMIT {
+        text.insert_str(0, &disk::keep_output(&text));
+    }
     if images > IMAGE_LIMIT {
         text += &format!("\n[Only {IMAGE_LIMIT} of {images} images follow; that is the limit.]");
     }

@@ -2,6 +2,7 @@
 //!
 //! A call is stopped by dropping its future, and a dropped future says nothing. So a wrapper that
 //! makes a call wait, as for a person's answer, leaves a note for as long as it waits.
+//! And a command leaves what it has printed.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 tokio::task_local! {
     static IS_WAITING: Arc<AtomicBool>;
+    pub(crate) static PRINTED: process::Printed;
 }
 
 /// Awaits something that comes before a call. A call that is stopped meanwhile did not run.
@@ -28,10 +30,11 @@ pub(crate) async fn run_unless_stopped(
     call: impl Future<Output = Output>,
     stop: &CancellationToken,
 ) -> Output {
-    let is_waiting = Arc::new(AtomicBool::new(false));
+    let (is_waiting, printed) = (Arc::new(AtomicBool::new(false)), process::Printed::default());
+    let call = PRINTED.scope(printed.clone(), call);
     match stop.run_until_cancelled(IS_WAITING.scope(is_waiting.clone(), call)).await {
         Some(output) => output,
         None if is_waiting.load(Relaxed) => Output::not_run(),
-        None => Output::cancelled(),
+        None => terminal::cut_short(&printed.take()),
     }
 }

@@ -68,6 +68,9 @@ impl Policy {
     }
 
     fn allowed_by_rule(&self, act: &Act) -> Option<Decision> {
+        if matches!(&act.kind, Kind::Read(file) if disk::is_kept_output(&file.path)) {
+            return Some(Verdict::Allow.because("it reads the output of an earlier call"));
+        }
         let rule = self.allow.iter().find(|rule| rule.allows(act))?;
         Some(Verdict::Allow.because(format!("the rule {rule} allows {act}")))
     }

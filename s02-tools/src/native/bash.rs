@@ -6,14 +6,15 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use async_trait::async_trait;
 use models::{Output, Status};
-use s01_loop::{OUTPUT_LIMIT, Workspace};
+use s01_loop::Workspace;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Effect, Tool};
+use crate::{Effect, Tool, stopping::PRINTED};
 
 const DEFAULT_SECS: u64 = 120;
 const MAX_SECS: u64 = 600;
+const STOPPED: &str = "[What it left running was stopped. Start a server and use it in one call.]";
 
 /// Runs a shell command.
 pub struct Bash(pub Workspace);
@@ -57,8 +58,12 @@ impl Tool for Bash {
             bash.env_remove(key); // Otherwise `env` would put the key in the conversation.
         }
 
-        let room = OUTPUT_LIMIT - 200; // The rest is for the line that says how it ended.
-        let finished = process::run(bash, Stdio::null(), Duration::from_secs(secs), room).await?;
+        let room = PRINTED.try_with(Clone::clone).unwrap_or_default();
+        let mut finished =
+            process::run(bash, Stdio::null(), Duration::from_secs(secs), room).await?;
+        if finished.left_running {
+            finished.output = format!("{}\n{STOPPED}", finished.output.trim_end());
+        }
         let (status, ending) = match finished.status {
             Some(exit) if exit.success() => return Ok(Output::ok(finished.output)),
             Some(exit) => match exit.code() {

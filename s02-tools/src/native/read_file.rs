@@ -42,7 +42,8 @@ impl Tool for ReadFile {
 
     async fn run(&self, Args { path, offset, limit, encoding }: Args) -> Result<Output> {
         // A read blocks its thread. On a thread of its own, it can run beside other reads.
-        let workspace = self.0.clone();
+        let is_ours = disk::is_kept_output(path.as_ref());
+        let workspace = if is_ours { Workspace::open(self.0.root())? } else { self.0.clone() };
         let read = move || read_file_as(&workspace, &path, offset, limit, encoding.as_deref());
         Ok(Output::ok(tokio::task::spawn_blocking(read).await??))
     }

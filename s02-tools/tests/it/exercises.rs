@@ -44,6 +44,7 @@ async fn a_long_log_keeps_both_ends() {
     let text = Pool::default().with(Build).unwrap().run(&call("build", json!({}))).await.text();
     // The log's own lines are digits. Any words among them are a notice, in whatever wording.
     let mut lines: Vec<_> = (text.lines().filter(|line| !line.is_empty()))
+        .skip_while(|line| line.starts_with("[The whole output"))
         .map(|line| match line {
             "$ make" | "error: no such header" => line,
             _ if line.contains(char::is_alphabetic) => "(a notice that text is left out here)",

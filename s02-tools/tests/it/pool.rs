@@ -83,7 +83,7 @@ async fn longer_output_keeps_its_start_and_its_end() {
         let output = through_the_pool(Output::error(long)).await;
         let text = output.text();
         assert_eq!(output.status, Status::Error);
-        assert!(text.len() <= OUTPUT_LIMIT && text.starts_with("start") && text.ends_with("éend"));
+        assert!(text.len() <= OUTPUT_LIMIT && text.contains("]\nstart") && text.ends_with("éend"));
         assert!(text.contains("limit"), "the notice names the limit");
     }
 }

@@ -15,6 +15,8 @@
 //! | `write.rs`     | Replacing a file's contents, all at once, and nothing else         |
 //! | `lock.rs`      | Two processes, one file                                            |
 //! | `edit.rs`      | Changing a file that someone else may be changing too              |
+//! | `kept.rs`      | A long output, kept where the model can read the rest of it        |
+//! | `near_miss.rs` | A path that is wrong by a space, a quote or a capital              |
 //! | `cause.rs`     | The same plain words for a failure on every system                 |
 //!
 //! An error gives the cause without the path ("no such file"). The caller adds the path, spelled
@@ -24,8 +26,10 @@ mod cause;
 mod clip;
 mod edit;
 mod encoding;
+mod kept;
 mod lines;
 mod lock;
+mod near_miss;
 mod output;
 mod page;
 mod read;
@@ -36,8 +40,10 @@ pub use cause::is_missing;
 pub use clip::{clip, clip_ends, head, tail};
 pub use edit::edit_text;
 pub use encoding::{Encoding, Text, decode};
+pub use kept::{is_kept_output, keep_output, remove_old_outputs};
 pub use lines::Lines;
 pub use lock::Lock;
+pub use near_miss::{missing, near_miss};
 pub use output::show_output;
 pub use page::{Page, read_page};
 pub use read::read_text;

@@ -2,7 +2,7 @@
 //! Look before opening, and never read without a limit.
 
 use std::fs::{self, File, Metadata};
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -29,7 +29,10 @@ pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
 
 pub(crate) fn open(path: &Path) -> Result<File> {
     // Merely opening a named pipe blocks until someone writes to it.
-    require_regular(&fs::metadata(path).map_err(plain)?)?;
+    require_regular(&fs::metadata(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => crate::missing(path),
+        _ => plain(error),
+    })?)?;
     Ok(File::open(path).map_err(plain)?)
 }
 

@@ -37,6 +37,8 @@ pub fn find_program(command: &str, folder: &Path, path_var: Option<&OsStr>) -> R
         bail!(
             "`{command}` was not found; `command` is one program, so move any arguments to `args`"
         );
+    } else if Path::new(command).iter().any(|name| name == "target") {
+        bail!("`{command}` was not found; build it with `cargo build`, or check the path");
     } else if is_path {
         bail!("`{command}` was not found; check the path");
     } else if path.is_file() {

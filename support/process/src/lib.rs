@@ -12,6 +12,7 @@
 //! | `run.rs`          | Returning when a command does, not when its pipe closes           |
 //! | `unattended.rs`   | A command that waits for an editor or a pager                     |
 //! | `capture.rs`      | Endless output in bounded memory                                  |
+//! | `printed.rs`      | The output of a run that was stopped                              |
 //! | `find.rs`         | From a name to a program, and why one would not start             |
 //! | `bash.rs`         | Finding a real `bash`, on Windows too                             |
 //! | `environment.rs`  | What a server may inherit                                         |
@@ -24,6 +25,7 @@ mod capture;
 mod cargo;
 mod environment;
 mod find;
+mod printed;
 mod run;
 mod tree;
 mod unattended;
@@ -42,5 +44,6 @@ pub use before::{Role, before_each_start};
 pub use cargo::cargo;
 pub use environment::base_environment;
 pub use find::find_program;
+pub use printed::Printed;
 pub use run::{Finished, run};
 pub use tree::Process;

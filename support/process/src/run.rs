@@ -10,9 +10,8 @@ use anyhow::{Context, Result};
 use tokio::process::Command;
 use tokio::time;
 
-use crate::capture::Capture;
 use crate::unattended::never_wait;
-use crate::{Process, platform};
+use crate::{Printed, Process, Role, before, platform};
 
 /// In `build > >(tee log)`, `tee` is still writing for a moment after the shell has exited.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -24,6 +23,8 @@ pub struct Finished {
     pub output: String,
     /// `None` if it ran out of time.
     pub status: Option<ExitStatus>,
+    /// Whether it ended by itself and left a program running, which was then stopped.
+    pub left_running: bool,
 }
 
 impl Finished {
@@ -33,24 +34,26 @@ impl Finished {
     }
 }
 
-/// Runs `command` with no editor or pager, keeping at most `keep_bytes` of its output.
+/// Runs `command` with no editor or pager, keeping as much of its output as `room` holds.
 ///
 /// Whatever it leaves running is ended too, and so is everything if this future is dropped.
 pub async fn run(
     mut command: Command,
     input: Stdio,
     timeout: Duration,
-    keep_bytes: usize,
+    room: impl Into<Printed>,
 ) -> Result<Finished> {
+    let printed = room.into();
+    never_wait(&mut command);
+    // Before it has its streams, since a sandbox may put another command in its place.
+    before::prepare(Role::Command, &mut command).context("cannot start the command")?;
     // One pipe for both streams, so that an error appears next to the line that caused it.
     let (reader, writer) = std::io::pipe().context("cannot make a pipe for the output")?;
     command.stdin(input).stdout(writer.try_clone()?).stderr(writer);
-    never_wait(&mut command);
     let mut pipe = platform::open_pipe(reader)?;
-    let mut process =
-        Process::spawn(command, crate::Role::Command).context("cannot start the command")?;
+    let mut process = Process::start(command).context("cannot start the command")?;
 
-    let mut capture = Capture::new(keep_bytes);
+    let mut capture = printed.capture.lock().await;
     let until_exit = async {
         tokio::select! {
             status = process.wait() => status,
@@ -59,10 +62,13 @@ pub async fn run(
         }
     };
     let status = time::timeout(timeout, until_exit).await.ok().transpose()?;
+    let mut left_running = false;
     if status.is_some() {
         _ = time::timeout(LAST_WORDS, capture.read_all(&mut pipe)).await;
+        left_running = process.outlasts(LAST_WORDS).await;
     }
     process.terminate().await;
     capture.push(&platform::drain_pipe(pipe).await);
-    Ok(Finished { output: capture.into_text(), status })
+    drop(capture);
+    Ok(Finished { output: printed.take(), status, left_running })
 }

@@ -31,6 +31,11 @@ impl Process {
     /// Starts `command` apart from our terminal, so the user's Ctrl-C reaches only us.
     pub fn spawn(mut command: Command, role: Role) -> io::Result<Self> {
         before::prepare(role, &mut command)?;
+        Self::start(command)
+    }
+
+    /// Starts a command that has been prepared.
+    pub(crate) fn start(command: Command) -> io::Result<Self> {
         let program = PathBuf::from(command.as_std().get_program());
         let folder = command.as_std().get_current_dir().map(Path::to_owned);
         match Tree::spawn(command) {
@@ -72,6 +77,11 @@ impl Process {
         drop(self.stdin());
         _ = timeout(EXIT_GRACE, self.wait()).await;
         self.terminate().await;
+    }
+
+    /// Whether any of the tree is still running after `patience`.
+    pub(crate) async fn outlasts(&mut self, patience: Duration) -> bool {
+        timeout(patience, self.tree.wait_for_all()).await.is_err()
     }
 
     /// TERM, wait, and then the KILL that comes with being dropped.

@@ -45,6 +45,10 @@ impl Tree {
     /// Windows has no TERM, so this is not a request.
     pub(crate) async fn ask_to_end(&mut self) {
         _ = self.job.start_kill();
+        self.wait_for_all().await;
+    }
+
+    pub(crate) async fn wait_for_all(&mut self) {
         _ = self.job.wait().await;
     }
 }

@@ -11,6 +11,7 @@
 //! | `run.rs`, `signals.rs` | a program's life: runtime, signals, exit status |
 //! | `flags.rs` | the flags that every chapter takes |
 //! | `watch.rs`, `you.rs`, `typed.rs` | what a model is seen to do; `--model you` |
+//! | `cut_short.rs` | what is left of a command after Ctrl-C |
 //! | `print.rs`, `story.rs`, `grid.rs`, `scratch.rs` | a command's own output, a demo, a payoff |
 //! | `input/`, `turn.rs` | the one owner of stdin: the chat prompt, and questions; a turn |
 //! | `report.rs`, `server_log.rs` | how an event gets to the transcript and the trace |
@@ -21,6 +22,7 @@
 //! | `device.rs`, `usage.rs`, `lock.rs` | the terminal as a device; wrong usage; locking |
 
 mod agent;
+mod cut_short;
 mod device;
 mod event;
 mod flags;
@@ -49,6 +51,7 @@ mod usage;
 mod watch;
 mod you;
 
+pub use cut_short::cut_short;
 pub use event::Event;
 pub use flags::Flags;
 pub use grid::{Cell, Grid};

@@ -44,6 +44,7 @@ pub fn run(flags: &Flags, job: impl Future<Output = Result<()>>) -> ExitCode {
 
     let _panic = AfterPanic;
     let outcome = drive(job, &stop);
+    disk::remove_old_outputs();
     tidy_up();
     let outcome = outcome.and_then(|()| match screen().stdout_failure() {
         _ if stop.is_cancelled() => Err(Interrupted.into()),

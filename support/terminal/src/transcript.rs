@@ -197,7 +197,10 @@ impl Transcript {
             Status::Timeout | Status::Cancelled => CAUTION,
         };
         self.say(Gutter::HOST, style, &format!("{}: {}", clean_line(&call.name), output.status));
-        let rows = preview(&output.text(), self.width());
+        let text = output.text();
+        // A command's last line says how it ended, and the cause stands just above that.
+        let has_ending = output.status != Status::Ok && text.ends_with(".]");
+        let rows = if has_ending { both_ends } else { preview }(&text, self.width());
         self.entry(Gutter::QUOTE, DIM, &rows);
     }
 
@@ -323,4 +326,15 @@ fn preview(text: &str, width: usize) -> Vec<String> {
         rows.extend(if wrapped.is_empty() { vec![String::new()] } else { wrapped });
     }
     rows
+}
+
+/// The first line of `text`, and its last ones.
+fn both_ends(text: &str, width: usize) -> Vec<String> {
+    let lines: Vec<_> = text.lines().collect();
+    let left_out = lines.len().saturating_sub(1 + PREVIEW_ROWS);
+    let rows = |line: &&str| preview(line, width);
+    let mut shown: Vec<_> = lines.iter().take(1).flat_map(rows).collect();
+    shown.extend((left_out > 0).then(|| format!("… {}", count(left_out, "more line"))));
+    shown.extend(lines.iter().skip(1 + left_out).flat_map(rows));
+    shown
 }

@@ -47,3 +47,24 @@ fn a_loop_of_links_is_an_error_and_not_a_hang() {
     let error = real_path(&project.join("self")).unwrap_err();
     assert_eq!(error.to_string(), "its links form a loop (over 40 links)");
 }
+
+#[test]
+fn a_missing_file_names_its_near_miss() {
+    let folder = tempfile::TempDir::new().unwrap();
+    for name in ["报告2026/a.md", "报告2026/第 1 章（草稿）.md", "Tom’s notes.txt", ".env"]
+    {
+        disk::write_atomic(&folder.path().join(name), b"x").unwrap();
+    }
+    for (asked, hint) in [
+        ("报告 2026/a.md", "; did you mean `报告2026` for `报告 2026`?"),
+        ("报告２０２６/a.md", "; did you mean `报告2026` for `报告２０２６`?"),
+        ("报告2026/第1章(草稿).md", "; did you mean `第 1 章（草稿）.md` for `第1章(草稿).md`?"),
+        ("tom's_notes.txt", "; did you mean `Tom’s notes.txt` for `tom's_notes.txt`?"),
+        ("报告2027/a.md", ""),
+        ("env", ""),
+    ] {
+        let error = disk::read_text(&folder.path().join(asked), 9).unwrap_err();
+        assert!(disk::is_missing(&error));
+        assert_eq!(format!("{error:#}"), format!("no such file{hint}"));
+    }
+}

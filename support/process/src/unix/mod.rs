@@ -71,9 +71,13 @@ impl Tree {
         if self.signal(SIGTERM) {
             // A stopped process would not act on TERM until it was continued.
             self.signal(SIGCONT);
-            while !self.members.alive().is_empty() {
-                tokio::time::sleep(Duration::from_millis(10)).await;
-            }
+            self.wait_for_all().await;
+        }
+    }
+
+    pub(crate) async fn wait_for_all(&mut self) {
+        while !self.members.alive().is_empty() {
+            tokio::time::sleep(Duration::from_millis(10)).await;
         }
     }
 

@@ -23,7 +23,7 @@ async fn a_command_that_reads_its_input_does_not_wait_for_a_keyboard() {
 
 #[tokio::test]
 async fn a_long_log_keeps_its_start_its_error_and_its_status() {
-    let Finished { output, status } =
+    let Finished { output, status, .. } =
         finished("echo start; yes | head -n 1000000; echo error: failed; exit 1").await;
     assert!(output.starts_with("start\ny\n") && output.ends_with("y\nerror: failed\n"), "{output}");
     assert!(output.contains("bytes cut; the limit is 200") && output.len() <= 200);
