@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Effect, arguments, cap::cap, secrets::masked};
+use crate::{Effect, arguments, cap::cap, secrets};
 
 /// Something that a model can ask the host to do.
 #[async_trait]
@@ -67,7 +67,7 @@ impl AnyTool {
 
     pub(crate) async fn run(&self, arguments: &Value) -> Output {
         let outcome = self.inner.run(arguments).await;
-        cap(masked(outcome.unwrap_or_else(|error| Output::error(format!("{error:#}")))))
+        cap(secrets::masked(outcome.unwrap_or_else(|error| Output::error(format!("{error:#}")))))
     }
 }
 
@@ -84,6 +84,8 @@ impl<T: Tool> TakesJson for T {
     }
 
     async fn run(&self, arguments: &Value) -> Result<Output> {
-        Tool::run(self, arguments::parse(self.name(), arguments)?).await
+        let args = arguments::parse(self.name(), arguments)?;
+        secrets::check_write(Tool::effect(self, &args))?;
+        Tool::run(self, args).await
     }
 }

@@ -1,7 +1,7 @@
 //! One call can do several things. `ls && rm x > log` runs two programs and writes a file.
 //! Each of these is an *act*, and each is judged by itself.
 
-use std::path::Path;
+use std::{path::Path, vec::IntoIter};
 
 use rules::{Act, File, Kind, shell};
 use s02_tools::{Change, Effect};
@@ -19,7 +19,8 @@ pub(crate) fn acts(tool: &str, effect: &Effect, root: &Path) -> Vec<Act> {
             let mut acts: Vec<Act> = both_names(path, root, Kind::Write).map(own).collect();
             // Whether an edit finds its text tells the model what is in the file.
             if matches!(change, Change::Part { .. }) {
-                acts.extend(both_names(path, root, Kind::Read).filter_map(side_effect));
+                let reads = both_names(path, root, |file| Kind::Read(file.in_edit()));
+                acts.extend(reads.filter_map(side_effect));
             }
             acts
         }
@@ -28,7 +29,7 @@ pub(crate) fn acts(tool: &str, effect: &Effect, root: &Path) -> Vec<Act> {
 }
 
 fn acts_of_line(text: &str, root: &Path, own: impl Fn(Kind) -> Act) -> Vec<Act> {
-    let line = shell::read(text);
+    let line = rules::secrets::spelled_out(shell::read(text), root);
     // A line with no command in it must not pass for want of anything to judge.
     let needs_permission = line.commands.is_empty() && line.doubts.is_empty();
     let mut acts = vec![Act { needs_permission, ..own(Kind::Line(text.into())) }];
@@ -39,7 +40,7 @@ fn acts_of_line(text: &str, root: &Path, own: impl Fn(Kind) -> Act) -> Vec<Act> 
     }
     for file in line.files {
         let kind = if file.writes { Kind::Write } else { Kind::Read };
-        let names = both_names(&root.join(&file.path), root, kind);
+        let names = both_names(&root.join(&file.path), root, |name| kind(name.in_line(&file)));
         acts.extend(names.filter_map(|kind| match file.is_redirect {
             true => Some(Act { tool: None, ..own(kind) }),
             false => side_effect(kind),
@@ -54,7 +55,7 @@ fn side_effect(kind: Kind) -> Option<Act> {
 }
 
 /// The path as it was given and, if a link makes that differ, the path that it really leads to.
-fn both_names(path: &Path, root: &Path, kind: fn(File) -> Kind) -> std::vec::IntoIter<Kind> {
+fn both_names(path: &Path, root: &Path, kind: impl Fn(File) -> Kind) -> IntoIter<Kind> {
     let names = match disk::real_path(path) {
         Ok(real) => {
             let mut files = vec![path, &real];

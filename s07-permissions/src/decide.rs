@@ -59,10 +59,11 @@ impl Policy {
         } else if self.is_protected(act) {
             format!("{act} could change what the agent may do or run")
         } else if let Some(rule) = self.deny.iter().find(|rule| rule.catches(act) == Match::Maybe) {
-            format!("{act} may be what the rule {rule} denies")
-        } else {
-            let rule = self.ask.iter().find(|rule| rule.catches(act) != Match::No)?;
+            format!("{act} may be what the rule {rule} denies{}", act.way_round())
+        } else if let Some(rule) = self.ask.iter().find(|rule| rule.catches(act) != Match::No) {
             format!("the rule {rule} asks before {act}")
+        } else {
+            self.keeps_secret(act)?
         };
         Some(Verdict::Ask.because(reason))
     }

@@ -12,8 +12,9 @@
 //! - `policy.rs`: the rules and the mode.
 //! - `question.rs`: asking a person.
 //! - `settings.rs`: rules from flags and from files.
+//! - `protected.rs`: files that ask in every mode, since they steer the agent or hold secrets.
 //!
-//! The hard edges are `protected.rs`, `preview.rs` and `offer.rs`. Whether one rule fits one act is
+//! The hard edges are `preview.rs` and `offer.rs`. Whether one rule fits one act is
 //! the job of `rules`, and reading a shell line that of `rules::shell`. `one_call.rs` is for hooks.
 
 mod acts;

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use rules::{Act, Kind, Protected, Rule};
+use rules::{Protected, Rule, Secrets};
 use s01_loop::Workspace;
-
-use crate::protected::ALWAYS;
 
 /// What happens to a call that no rule mentions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -35,14 +33,18 @@ pub struct Policy {
     pub(crate) ask: Vec<Rule>,
     pub(crate) allow: Vec<Rule>,
     pub(crate) protected: Protected,
+    pub(crate) secrets: Secrets,
+    /// The settings file that takes the mode `bypass` away.
+    pub(crate) no_bypass: Option<String>,
 }
 
 impl Policy {
     /// A policy with no rules.
     pub fn new(workspace: &Workspace, mode: Mode) -> Self {
         let root = workspace.root().to_owned();
-        let protected = Protected::new(&ALWAYS, &root);
-        Self { root, mode, deny: Vec::new(), ask: Vec::new(), allow: Vec::new(), protected }
+        let (protected, secrets) = (Protected::new(&root), Secrets::new(&root));
+        let (deny, ask, allow, no_bypass) = Default::default();
+        Self { root, mode, deny, ask, allow, protected, secrets, no_bypass }
     }
 
     /// Its mode.
@@ -77,10 +79,6 @@ impl Policy {
     pub fn protect(mut self, path: impl AsRef<Path>) -> Self {
         self.protected.add(path.as_ref());
         self
-    }
-
-    pub(crate) fn is_protected(&self, act: &Act) -> bool {
-        matches!(&act.kind, Kind::Write(file) if self.protected.covers(&file.path))
     }
 }
 

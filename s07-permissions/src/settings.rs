@@ -7,14 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use config::{Consent, Document};
-use rules::Settings;
+use config::{Consent, Home, Project};
+use rules::{Settings, Trust};
 use s01_loop::Workspace;
 use serde_json::{Value, json};
 
 use crate::{Mode, Policy, policy::checked};
-
-const PROJECT_FILE: &str = ".agent/settings.json";
 
 /// The command line's part of the policy.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -41,32 +39,35 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// Gathers the rules from every source. The lists add up, and the last mode named wins.
-    pub async fn policy(&self, workspace: &Workspace, home: &Path) -> Result<Policy> {
-        let root = workspace.root();
-        let (users, projects) = (home.join("settings.json"), root.join(PROJECT_FILE));
+    /// Gathers the rules from every source. The lists add up, and the last mode named wins, but no
+    /// file that was merely found can lift another's `plan`.
+    pub async fn policy(&self, workspace: &Workspace, home: &Home) -> Result<Policy> {
         let mut policy = Policy::new(workspace, Mode::Default);
-
-        if let Some(file) = Document::read_if_present(&users)? {
-            policy.trust(&self.open(file, root)?)?;
-        }
-        let real = |path: &PathBuf| disk::real_path(path).ok();
-        let is_named =
-            self.settings.iter().chain([&users]).any(|path| real(path) == real(&projects));
-        if !is_named && let Some(file) = Document::read_if_present(&projects)? {
-            let settings = self.open(file, root)?;
-            policy.tighten(&settings)?;
-            if has_consent(&settings, home).await? {
-                policy.loosen(&settings)?;
+        let found = Settings::found(workspace.root(), home, &self.settings)?;
+        for (settings, trust) in &found {
+            if *trust == Trust::AtOnce
+                || *trust == Trust::AfterConsent && has_consent(settings, home).await?
+            {
+                policy.loosen(settings)?;
             }
         }
-        self.add_to(policy)
+        found.iter().try_for_each(|(settings, _)| policy.tighten(settings, &self.obeyed))?;
+        let files = Project::find(workspace.root(), home).settings_files();
+        let policy = self.add_to(files.iter().fold(policy, Policy::protect))?;
+        if let (Mode::Bypass, Some(file)) = (policy.mode, &policy.no_bypass) {
+            return Err(terminal::usage(anyhow!(
+                "{file} forbids bypass mode; pass another --mode"
+            )));
+        }
+        Ok(policy)
     }
 
     /// Adds only what the command line names.
     pub fn add_to(&self, mut policy: Policy) -> Result<Policy> {
         for path in &self.settings {
-            policy.trust(&self.open(Document::read(path)?, &policy.root)?)?;
+            let settings = Settings::named(path, &policy.root)?;
+            policy.tighten(&settings, &self.obeyed)?;
+            policy.loosen(&settings)?;
             policy = policy.protect(path);
         }
         self.add_rules(policy).map_err(terminal::usage)
@@ -84,12 +85,6 @@ impl Flags {
         if self.restrict() { Err(terminal::usage(error)) } else { Ok(()) }
     }
 
-    fn open(&self, file: Document, root: &Path) -> Result<Settings> {
-        let settings = Settings::new(file, root)?;
-        settings.unknown_keys(&self.obeyed).into_iter().for_each(terminal::warn);
-        Ok(settings)
-    }
-
     fn add_rules(&self, mut policy: Policy) -> Result<Policy> {
         policy.mode = self.mode.unwrap_or(policy.mode);
         policy = self.deny.iter().try_fold(policy, |policy, rule| policy.deny(rule))?;
@@ -99,15 +94,14 @@ impl Flags {
 }
 
 impl Policy {
-    fn trust(&mut self, settings: &Settings) -> Result<()> {
-        self.tighten(settings)?;
-        self.loosen(settings)
-    }
-
     /// To go on without one of these rules would be to run what the user has forbidden.
-    fn tighten(&mut self, settings: &Settings) -> Result<()> {
-        if settings.get("defaultMode") == "plan" {
+    fn tighten(&mut self, settings: &Settings, obeyed: &[&str]) -> Result<()> {
+        settings.unknown_keys(obeyed).into_iter().for_each(terminal::warn);
+        if settings.wants_plan() {
             self.mode = Mode::Plan;
+        }
+        if settings.forbids_bypass() {
+            self.no_bypass = Some(settings.name());
         }
         for (key, rules) in [("deny", &mut self.deny), ("ask", &mut self.ask)] {
             let list = settings.list(key);
@@ -141,7 +135,7 @@ impl Policy {
 /// Consent is kept outside the project, and is for this very content: a change asks again.
 async fn has_consent(settings: &Settings, home: &Path) -> Result<bool> {
     let (allow, mode) = (settings.get("allow"), settings.get("defaultMode"));
-    if (mode.is_null() || mode == "plan") && (allow.is_null() || *allow == json!([])) {
+    if (mode.is_null() || settings.wants_plan()) && (allow.is_null() || *allow == json!([])) {
         return Ok(false);
     }
     let wanted = json!({"allow": allow, "defaultMode": mode});
@@ -149,14 +143,15 @@ async fn has_consent(settings: &Settings, home: &Path) -> Result<bool> {
     if consent.has(settings.path(), "permissions", &wanted) {
         return Ok(true);
     }
-    let question = format!("{PROJECT_FILE} wants to loosen the rules. Do you trust this project?");
+    let file = settings.name();
+    let question = format!("{file} wants to loosen the rules. Do you trust this project?");
     let choices = [('y', "yes, until these settings change"), ('n', "no")];
     if terminal::choose(&question, &format!("{wanted:#}"), &choices).await == Some('y') {
         consent.give(settings.path(), "permissions", &wanted)?;
         return Ok(true);
     }
     terminal::warn(format!(
-        "The allow rules and mode in {PROJECT_FILE} are skipped, since you have not agreed to \
+        "The allow rules and mode in {file} are skipped, since you have not agreed to \
          them. Agree at a terminal, or name that file with --settings."
     ));
     Ok(false)

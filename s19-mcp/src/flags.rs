@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use config::{Part, ServerEntry, Variables};
+use config::{Home, Part, Project, ServerEntry, Variables};
 
 use crate::edges::left_out::{expect_servers, plugin_servers, say_what_is_left_out};
 use crate::{Plugin, Timeouts, agreed_to, load_config, variables};
@@ -37,9 +37,9 @@ impl Flags {
         Timeouts { connect: self.connect_timeout, call: self.call_timeout }
     }
 
-    /// The servers to start: those that the flags name, and those in the workspace that the user
+    /// The servers to start: those that the flags name, and those in the project that the user
     /// agrees to. Cloning a repository must not be enough to run the commands in its config.
-    pub async fn servers(&self, workspace: &Path, home: &Path) -> Result<Vec<ServerEntry>> {
+    pub async fn servers(&self, workspace: &Path, home: &Home) -> Result<Vec<ServerEntry>> {
         let variables = &variables(workspace, &std::env::current_exe()?);
         let mut servers: Vec<ServerEntry> = Vec::new();
         for entry in named_servers(&self.mcp_config, &self.plugin_dir, variables, &self.loads)? {
@@ -53,12 +53,15 @@ impl Flags {
                 )),
             }
         }
+        let project = Project::find(workspace, home);
         let is_plugin = workspace.join(".claude-plugin/plugin.json").exists();
         if is_plugin {
             say_what_is_left_out(workspace, &self.loads);
         }
-        if is_plugin || workspace.join(".mcp.json").exists() {
-            for entry in Plugin::load(workspace, variables).map_err(terminal::usage)?.servers {
+        let folder = if is_plugin { workspace } else { project.nearest_with(".mcp.json") };
+        if is_plugin || folder.join(".mcp.json").exists() {
+            let plugin = Plugin::load(folder, &variables.started_in(folder));
+            for entry in plugin.map_err(terminal::usage)?.servers {
                 let wanted =
                     !entry.disabled && servers.iter().all(|named| named.name != entry.name);
                 if wanted && agreed_to(&entry, home).await? {

@@ -61,7 +61,9 @@ impl Setup {
 
     /// The part that layer 1 needs.
     pub(crate) fn places(&self) -> Places {
+        let project = config::Project::find(self.workspace.root(), &self.home);
         Places {
+            shared: project.nearest_with(".mcp.json").into(),
             project: self.workspace.root().into(),
             home: self.home.to_path_buf(),
             loads: self.loads.clone(),

@@ -29,7 +29,7 @@ pub(crate) struct Permit {
 impl Guard for Permit {
     async fn permit(&self, wanted: Wanted<'_>) -> Result<()> {
         let read = Effect::Read(wanted.path.into());
-        // Bypass mode objects to nothing, so what is left is the word of the rules.
+        // In bypass mode, all that is left to object is the rules and the secret files.
         let Decision { verdict, reason } = self.judge(Mode::Bypass, "read_file", &read);
         match verdict {
             Verdict::Deny => bail!(reason),

@@ -3,11 +3,13 @@
 mod asking;
 mod binary;
 mod exercises;
+mod one_project;
 mod order;
 mod paths;
 mod plainly_meant;
 #[cfg(unix)]
 mod real_bash;
+mod secrets;
 mod settings;
 mod shell_lines;
 mod spellings;
@@ -41,6 +43,14 @@ impl Project {
         ]);
         let scratch = scratch.unwrap();
         Self { workspace: Workspace::open(&scratch.path().join("project")).unwrap(), scratch }
+    }
+
+    /// Adds files, each of which holds a password.
+    fn with(self, files: &[&str]) -> Self {
+        for file in files {
+            disk::write_atomic(&self.workspace.root().join(file), b"PASSWORD=swordfish").unwrap();
+        }
+        self
     }
 
     /// Each rule is written after its list: `"deny Read(.env)"`.

@@ -22,6 +22,7 @@ fn with_no_rule_the_mode_decides() {
         ("compute", Effect::None),
         ("read inside", project.read("notes.txt")),
         ("read outside", project.read("../outside/diary.txt")),
+        ("read .env", project.read(".env")),
         ("write inside", project.write("notes.txt")),
         ("write outside", project.write("../project-2/x")),
         ("write to .git", project.write(".git/config")),

@@ -130,3 +130,29 @@ fn a_link_does_not_unprotect_a_file() {
     let writes = ["innocent", "shared.json"].map(|path| project.write(path));
     expect(&project.policy(Mode::Bypass, &[]), Ask, writes);
 }
+
+#[test]
+fn a_file_that_runs_later_or_steers_another_agent_asks() {
+    let project = Project::new();
+    let config = project.workspace.root().join(".git/config");
+    disk::write_atomic(&config, b"[core]\n\thooksPath = tools/hooks\n").unwrap();
+    let policy = project.policy(Mode::AcceptEdits, &[]);
+    let later = [
+        ".bashrc",
+        ".zshenv",
+        ".envrc",
+        ".husky/pre-commit",
+        "tools/hooks/pre-push",
+        ".pre-commit-config.yaml",
+        ".github/workflows/ci.yml",
+        ".vscode/tasks.json",
+        "sub/.cargo/config.toml",
+        ".claude/skills/s/SKILL.md",
+        ".agents/skills/s/SKILL.md",
+        ".codex/config.toml",
+        ".cursor/mcp.json",
+    ];
+    expect(&policy, Ask, later.map(|path| project.write(path)));
+    let ordinary = ["src/profile.rs", "tools/run.sh", "Cargo.toml", "AGENTS.md", "bin/run"];
+    expect(&policy, Allow, ordinary.map(|path| project.write(path)));
+}

@@ -119,19 +119,26 @@ fn a_key_that_restricts_is_obeyed_or_draws_a_warning() {
     let ignored = [
         ("sandbox", json!({"enabled": true})),
         ("hooks", json!({"PreToolUse": [{"matcher": "Bash"}]})),
-        ("disabledMcpjsonServers", json!(["db"])),
-        ("deniedMcpServers", json!([{"serverName": "db"}])),
+        ("deniedMcpServers", json!([{"serverUrl": "https://*.example.com"}])),
         ("allowedMcpServers", json!([])),
-        ("disallowedTools", json!(["Bash"])),
-        ("ignorePatterns", json!([".env"])),
-        ("disableBypassPermissionsMode", json!("disable")),
         ("Permissions", json!({"ask": ["Edit"]})),
         ("tools", json!({"deny": ["exec"]})),
-        ("permissions", json!({"disableBypassPermissionsMode": "disable"})),
+        ("permissions", json!({"disableAutoMode": "disable"})),
     ];
     for (key, value) in ignored {
         let ran = with_users_settings(json!({key: value}).to_string()).run(&["tools"]);
         assert!(ran.code == 0 && ran.stderr.contains("is ignored"), "{key}: {ran}");
+    }
+    let obeyed = [
+        (json!({"disallowedTools": ["Write"]}), 1),
+        (json!({"ignorePatterns": ["a"]}), 1),
+        (json!({"disableBypassPermissionsMode": "disable"}), 2),
+        (json!({"permissions": {"disableBypassPermissionsMode": "disable"}}), 2),
+    ];
+    for (settings, code) in obeyed {
+        let program = with_users_settings(settings.to_string()).file("a", "old");
+        let ran = write(&program, "a", &["--mode", "bypass"]);
+        assert!(ran.code == code && !ran.stderr.contains("is ignored"), "{settings}: {ran}");
     }
     let idle = json!({"sandbox": {"enabled": false}, "hooks": {}, "deniedMcpServers": []});
     assert_eq!(with_users_settings(idle.to_string()).run(&["tools"]).stderr, "");

@@ -115,7 +115,7 @@ fn file_rules_see_the_arguments_of_well_known_programs() {
     let policy = Project::new().policy(Mode::Bypass, &rules);
     let lines = ["cat .env", "grep -i pass ./.env", "cp .env x", "rm -r keep", "cd keep && tee a"];
     expect(&policy, Deny, lines.map(run));
-    expect(&policy, Allow, ["cat keep/a", "cp keep/a b", "cp example .env"].map(run));
+    expect(&policy, Allow, ["cat keep/a", "cp keep/a b", "cp example sub/.env"].map(run));
 }
 
 #[test]
@@ -162,4 +162,46 @@ fn arithmetic_asks_unless_every_value_is_a_number() {
         "[[ $(cat f || ls | wc -l) -gt 0 ]]",
     ];
     expect(&Project::new().policy(Mode::Bypass, &[]), Ask, lines.map(run));
+}
+
+#[test]
+fn a_walk_or_a_list_in_braces_is_judged_as_a_wildcard_is() {
+    let project =
+        Project::new().with(&["keep/key.pem", "keep/b.pem", "private/plan.txt", "src/a.rs"]);
+    let rules = ["deny Read(.env)", "deny Read(private/**)", "deny Edit(keep/key.pem)"];
+    let policy = project.policy(Mode::Bypass, &rules);
+    let reaching = [
+        "grep -r PASS .",
+        "grep -rn PASS",
+        "grep -A 3 -R PASS . --exclude=.env",
+        "grep --recursive -e PASS --include='*.txt' .",
+        "grep -d recurse PASS .",
+        "cd src && egrep -r PASS ..",
+        "rg PASS",
+        "git grep PASS",
+        "diff -r . ../outside",
+        "tar czf ../all.tgz .",
+        "find . -type f -exec cat {} +",
+        "find keep -delete",
+        "find . -name '*.pem' -exec rm {} +",
+        "rm keep/{key,b}.pem",
+        "rm {keep,src}/{k{e,a}y,b}.pem",
+        "rm ke[e]p/key.pem",
+        "cat {notes.txt,.env}",
+        "cat .{env,x}",
+    ];
+    expect(&policy, Ask, reaching.map(run));
+    let passing = [
+        "grep -r PASS src",
+        "grep -r PASS . --include=*.{rs,toml}",
+        "grep -r PASS . --exclude=.env --exclude-dir={private,keep}",
+        "rg PASS -g '*.rs'",
+        "rg --files",
+        "find . -name '*.pem'",
+        "find . -name '*.pyc' -delete",
+        "rm keep/{a,b}.pem",
+        "mkdir -p src/{a,b}/{1..9}",
+    ];
+    expect(&policy, Allow, passing.map(run));
+    expect(&policy, Deny, ["cat .env src/{a,b}.rs", "git show HEAD:.env"].map(run));
 }

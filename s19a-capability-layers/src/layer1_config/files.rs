@@ -11,6 +11,8 @@ use super::{Entry, Scope};
 /// Where to look for entries.
 pub(crate) struct Places {
     pub(crate) project: PathBuf,
+    /// The folder with the project's `.mcp.json`, which may be above the workspace.
+    pub(crate) shared: PathBuf,
     pub(crate) home: PathBuf,
     pub(crate) mcp_configs: Vec<PathBuf>,
     pub(crate) plugin_dirs: Vec<PathBuf>,
@@ -20,11 +22,11 @@ pub(crate) struct Places {
 
 /// The one file of a scope that has just one.
 pub(crate) fn own_file(places: &Places, scope: Scope) -> Option<PathBuf> {
-    let Places { project, home, .. } = places;
+    let Places { project, shared, home, .. } = places;
     match scope {
         // Outside the project, so that it can hold a key and never be committed.
         Scope::Local => Some(super::own_files::project_folder(home, project).join("mcp.json")),
-        Scope::Project => Some(project.join(".mcp.json")),
+        Scope::Project => Some(shared.join(".mcp.json")),
         Scope::User => Some(home.join("mcp.json")),
         Scope::CommandLine | Scope::Plugin => None,
     }
@@ -67,7 +69,8 @@ fn in_own_file(places: &Places, scope: Scope) -> Result<Vec<ServerEntry>> {
     let Some(file) = own_file(places, scope) else { return Ok(Vec::new()) };
     let Some(document) = Document::read_if_present(&file)? else { return Ok(Vec::new()) };
     if scope == Scope::Project {
-        return Ok(document.servers(&places.variables.clone().in_plugin(&places.project))?);
+        let variables = places.variables.started_in(&places.shared).in_plugin(&places.shared);
+        return Ok(document.servers(&variables)?);
     }
     super::own_files::check_version(&document)?;
     Ok(document.servers(&places.variables)?)

@@ -77,6 +77,11 @@ impl Project {
             .collect()
     }
 
+    /// The nearest folder that has `name` in it, or else the workspace.
+    pub fn nearest_with(&self, name: &str) -> &Path {
+        self.folders().find(|folder| folder.join(name).exists()).unwrap_or(&self.workspace)
+    }
+
     /// Every settings file that the project may have, the strongest first.
     pub fn settings_files(&self) -> Vec<PathBuf> {
         self.paths(&SETTINGS)

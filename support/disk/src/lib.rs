@@ -13,6 +13,7 @@
 //! | `output.rs`    | What a program printed, when only its two ends were kept           |
 //! | `real_path.rs` | Where a path leads, when it has links and the file is not there    |
 //! | `write.rs`     | Replacing a file's contents, all at once, and nothing else         |
+//! | `access_list.rs` | A file's mode does not say all of who may open it                |
 //! | `lock.rs`      | Two processes, one file                                            |
 //! | `edit.rs`      | Changing a file that someone else may be changing too              |
 //! | `kept.rs`      | A long output, kept where the model can read the rest of it        |
@@ -22,6 +23,8 @@
 //! An error gives the cause without the path ("no such file"). The caller adds the path, spelled
 //! as the user wrote it.
 
+#[cfg(target_os = "linux")]
+mod access_list;
 mod cause;
 mod clip;
 mod edit;

@@ -34,7 +34,8 @@ struct Contents<'a> {
 
 /// Writes a file so that a reader sees the old contents or the new, never a part.
 ///
-/// Makes missing folders, writes through links, and keeps the mode and owner. A file that cannot
+/// Makes missing folders, writes through links, and keeps the mode, the owner and, on Linux, the
+/// access list. A file that cannot
 /// be swapped for another (it has hard links, is mounted, or its folder or owner is not ours to
 /// change) is overwritten in place instead, which is safe from a full disk but not from a crash.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -87,6 +88,8 @@ fn replace(path: &Path, old: &Metadata, new: &Contents) -> io::Result<()> {
             }
         }
         if new.access == Access::Usual {
+            #[cfg(target_os = "linux")]
+            crate::access_list::copy(path, draft.as_file())?;
             draft.as_file().set_permissions(old.permissions())?;
         }
         publish(draft, path, new)

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::shell;
+use crate::reach::whole_folder;
+use crate::shell::{self, How, Walk};
 use crate::shown::{show, tidy};
 
 /// The most of a command, a path or a rule that is quoted in a reason.
@@ -52,14 +53,41 @@ pub struct File {
     /// Whether the file is in the workspace, once links are followed.
     pub is_inside: bool,
     shown: String,
+    pub(crate) how: How,
 }
 
 impl File {
     /// Takes an absolute path. `root` is the workspace.
     pub fn new(path: &Path, is_inside: bool, root: &Path) -> Self {
         let path = tidy(path);
-        let folder = path.parent().filter(|_| path.ends_with("**"));
-        Self { shown: show(folder.unwrap_or(&path), root), path, is_inside }
+        let shown = show(whole_folder(&path).unwrap_or(&path), root);
+        Self { shown, path, is_inside, how: How::default() }
+    }
+
+    /// The same file, as a shell line comes to touch it.
+    pub fn in_line(self, found: &shell::File) -> Self {
+        Self { how: found.how.clone(), ..self }
+    }
+
+    /// The same file, as an edit looks into it.
+    pub fn in_edit(self) -> Self {
+        Self { how: How { is_edit: true, ..How::default() }, ..self }
+    }
+
+    pub(crate) fn walk(&self) -> Option<&Walk> {
+        self.how.walk.as_deref()
+    }
+}
+
+impl Act {
+    /// How the model can do without the question, if the act is part of a walk. It ends a reason.
+    pub fn way_round(&self) -> &'static str {
+        match &self.kind {
+            Kind::Read(file) | Kind::Write(file) if file.how.is_vague && file.walk().is_some() => {
+                " (name the files that you need, or leave that one out, as with grep --exclude)"
+            }
+            _ => "",
+        }
     }
 }
 

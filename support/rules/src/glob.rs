@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use globset::{GlobBuilder, GlobMatcher};
 
+use crate::act::File;
 use crate::places::{Place, Places};
 use crate::shell::Match;
 use crate::shown::tidy;
@@ -48,13 +49,6 @@ impl Glob {
         Ok(Self { base, strict, ends_in_a_name, places })
     }
 
-    /// A pattern for one file or folder, which must be absolute, and all that is in it.
-    pub fn under(path: &Path) -> Self {
-        let strict = compile("").expect("the empty pattern is valid");
-        let places = vec![Place::Under(path.to_owned())];
-        Self { base: path.to_owned(), strict, ends_in_a_name: true, places }
-    }
-
     /// The text of a pattern for `path` and nothing beside it.
     pub(crate) fn narrowest(path: &Path, workspace: &Path) -> String {
         let inside = path.strip_prefix(workspace).ok();
@@ -77,17 +71,18 @@ impl Glob {
         rest.ancestors().take(depth).any(|path| self.strict.is_match(path))
     }
 
-    /// The generous comparison, for the file at `path`, and for a file that this pattern names in
-    /// full and that `path` takes along, as `keep/**` does.
-    pub fn catches(&self, path: &Path) -> bool {
-        let places = Places::new(&self.places);
-        places.hold(path) || places.named_in_full().are_reached_from(path) != Match::No
+    /// The generous comparison, for `file` and for every file on the disk that it takes along.
+    pub(crate) fn reaches(&self, file: &File) -> Match {
+        let most = if file.how.is_vague { Match::Maybe } else { Match::Yes };
+        self.places().reach(&file.path, file.walk()).min(most)
     }
 
-    /// The generous comparison, for `path` and for every file on the disk that it takes along.
-    pub(crate) fn reaches(&self, path: &Path) -> Match {
-        let places = Places::new(&self.places);
-        if places.hold(path) { Match::Yes } else { places.are_reached_from(path) }
+    pub(crate) fn places(&self) -> Places<'_> {
+        Places::new(&self.places)
+    }
+
+    pub(crate) fn base(&self) -> &Path {
+        &self.base
     }
 }
 

@@ -7,30 +7,38 @@
 //! - `act.rs`: one thing that a tool call does.
 //! - `rule.rs`: `Bash(git status *)`, `Read(.env)` and the other forms.
 //! - `glob.rs`, `places.rs`: patterns for files.
-//! - `protected.rs`: a set of those patterns.
 //! - `shell/`: what a bash line holds, and patterns for commands.
+//! - `reach.rs`: the files that a wildcard or a whole folder stands for.
+//! - `protected.rs`, `secrets.rs`: files that are never written unasked, and never read unasked.
+//! - `sieve.rs`: which of many files a rule may be about.
 //! - `tool_names.rs`, `wildcard.rs`: patterns for tools and servers.
-//! - `settings.rs`: the `permissions` object of a settings file.
+//! - `settings.rs`, `files.rs`: the `permissions` object of a settings file, and which files count.
 //! - `advice.rs`, `restrictions.rs`: warnings about rules and keys that do less than they seem to.
 //! - `shown.rs`: paths and diffs, for reasons and questions.
 
 mod act;
 mod advice;
+mod files;
 mod glob;
 mod places;
 mod protected;
+mod reach;
 mod restrictions;
 mod rule;
 pub mod secrets;
 mod settings;
 pub mod shell;
 mod shown;
+mod sieve;
 mod tool_names;
 mod wildcard;
 
 pub use act::{Act, File, Kind};
+pub use files::Trust;
 pub use glob::Glob;
 pub use protected::Protected;
 pub use rule::Rule;
+pub use secrets::Secrets;
 pub use settings::{List, Settings};
 pub use shown::{diff, real_name, show, with_links};
+pub use sieve::Sieve;

@@ -7,10 +7,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use globset::GlobMatcher;
-use walkdir::{DirEntry, WalkDir};
 
-use crate::shell::Match;
-use crate::wildcard;
+use crate::reach::{Reached, has_wildcard, reached, whole_folder};
+use crate::shell::{Match, Walk};
 
 /// Past this many files in a folder, we stop looking, and the answer is "maybe".
 const MAX_ENTRIES: usize = 100_000;
@@ -50,12 +49,6 @@ impl<'a> Places<'a> {
         Self(named)
     }
 
-    /// Those that can be found without a search.
-    pub(crate) fn named_in_full(mut self) -> Self {
-        self.0.retain(|(_, place)| matches!(place, Place::Under(_)));
-        self
-    }
-
     /// Whether `path` is one of the places, or is in one.
     pub(crate) fn hold(&self, path: &Path) -> bool {
         let path = folded(path);
@@ -66,40 +59,29 @@ impl<'a> Places<'a> {
         })
     }
 
-    /// Looks on the disk at what `path` stands for, if it has a `*` or ends in `**`.
-    pub(crate) fn are_reached_from(&self, path: &Path) -> Match {
-        let is_whole = path.ends_with("**");
-        let path = path.parent().filter(|_| is_whole).unwrap_or(path);
-        let is_plain = |path: &&Path| !path.to_string_lossy().contains('*') || path.exists();
-        let start = path.ancestors().find(is_plain).unwrap_or(path);
-        let names: Vec<_> = path.iter().skip(start.iter().count()).collect();
-        if names.is_empty() && !is_whole {
-            return Match::No;
+    /// The same, and also for every file on the disk that `path` takes along.
+    pub(crate) fn reach(&self, path: &Path, walk: Option<&Walk>) -> Match {
+        if self.hold(path) {
+            return Match::Yes;
         }
-
-        let matters = |entry: &DirEntry| {
-            let wanted = entry.depth().checked_sub(1).and_then(|index| names.get(index));
-            let name = entry.file_name().to_string_lossy();
-            wanted.is_none_or(|wanted| bash_would_take(&wanted.to_string_lossy(), &name))
-                && (!entry.file_type().is_dir() || self.may_be_inside(&folded(entry.path())))
-        };
-        let walk = WalkDir::new(start).max_depth(if is_whole { usize::MAX } else { names.len() });
-        for (count, entry) in walk.into_iter().filter_entry(matters).flatten().enumerate() {
-            // A `*` here may have been a `?` in the line, so what it finds is not certain.
-            let found = match entry.depth().cmp(&names.len()) {
-                _ if count >= MAX_ENTRIES => return Match::Maybe,
-                std::cmp::Ordering::Less => false,
-                std::cmp::Ordering::Equal => self.hold(entry.path()),
-                std::cmp::Ordering::Greater => self.include(&folded(entry.path())),
+        // A `*` here may have been a `?` in the line, so what it finds is not certain.
+        let is_certain = whole_folder(path).is_some_and(|folder| !has_wildcard(folder));
+        for step in reached(path, walk, MAX_ENTRIES, |it| self.may_be_inside(&folded(it))) {
+            let is_one = match step {
+                Reached::TooMany => return Match::Maybe,
+                // Its folder has been tried already, unless a walk picks only files.
+                Reached::Inside(entry) if walk.is_none() => self.include(&folded(entry.path())),
+                Reached::Named(entry) | Reached::Inside(entry) => self.hold(entry.path()),
             };
-            if found {
-                return if names.is_empty() { Match::Yes } else { Match::Maybe };
+            if is_one {
+                return if is_certain { Match::Yes } else { Match::Maybe };
             }
         }
         Match::No
     }
 
-    fn include(&self, path: &Path) -> bool {
+    /// Whether `path`, which is folded, is itself one of the places.
+    pub(crate) fn include(&self, path: &Path) -> bool {
         self.0.iter().any(|(base, place)| place.is_at(path, base))
     }
 
@@ -112,13 +94,9 @@ impl<'a> Places<'a> {
     }
 }
 
-fn bash_would_take(pattern: &str, name: &str) -> bool {
-    (pattern.starts_with('.') || !name.starts_with('.')) && wildcard::exactly(pattern, name)
-}
-
 /// One spelling for all that some file system treats as one name. Windows also ignores a name's
 /// final dots and spaces, and `.env::$DATA` is `.env` there.
-fn folded(path: &Path) -> PathBuf {
+pub(crate) fn folded(path: &Path) -> PathBuf {
     let fold = |part: Component| {
         let name = part.as_os_str().to_string_lossy().to_uppercase().to_lowercase();
         match part {

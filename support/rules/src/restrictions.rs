@@ -1,9 +1,24 @@
-//! Keys of other hosts' settings that take a power away, and that the gate cannot obey.
+//! Keys of other hosts' settings that take a power away. Some are deny rules in all but name. The
+//! gate cannot obey the others, and says so.
 
 use serde_json::Value;
 
 const SERVERS: &str = "To stop a server's tools, deny mcp__SERVER";
 const RULES: &str = r#"Write what it forbids as rules, in "permissions": {"deny": [...]}"#;
+
+/// The deny rules that say the same as this top-level key, if there are any.
+pub(crate) fn as_rules(key: &str, value: &Value) -> Option<Vec<String>> {
+    let rule = |entry: &Value| match key {
+        "disabledMcpjsonServers" => Some(format!("mcp__{}", entry.as_str()?.replace(' ', "_"))),
+        "deniedMcpServers" => {
+            Some(format!("mcp__{}", entry["serverName"].as_str()?.replace(' ', "_")))
+        }
+        "disallowedTools" => entry.as_str().map(Into::into),
+        "ignorePatterns" => Some(format!("Read({})", entry.as_str()?)),
+        _ => None,
+    };
+    value.as_array().filter(|list| !list.is_empty())?.iter().map(rule).collect()
+}
 
 /// What to do instead, if this top-level key restricts something.
 pub(crate) fn advice(key: &str, value: &Value) -> Option<&'static str> {

@@ -8,9 +8,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::act::{Act, Kind, QUOTED_BYTES};
+use crate::act::{Act, File, Kind, QUOTED_BYTES};
 use crate::advice;
 use crate::glob::Glob;
+use crate::reach::{has_wildcard, whole_folder};
 use crate::shell::{Match, Pattern};
 use crate::tool_names::{self, ToolName};
 
@@ -23,6 +24,8 @@ pub struct Rule {
     /// `None` for `Bash`, `Read` and `Edit`, which are about an effect, whichever tool has it.
     tool: Option<ToolName>,
     scope: Scope,
+    /// What the user wrote in its brackets.
+    detail: String,
     /// What is wrong with it, if it does not do what it seems to.
     advice: Option<String>,
 }
@@ -37,6 +40,13 @@ enum Scope {
     SomeCalls,
     /// A pattern for another host's tool, or for a misspelt one.
     Nothing,
+}
+
+/// The reads that a rule may stop.
+pub(crate) enum Reads<'a> {
+    None,
+    Some(&'a Glob),
+    All,
 }
 
 impl Rule {
@@ -89,9 +99,14 @@ impl Rule {
         Some(format!("The rule {self} {advice}"))
     }
 
-    /// The same rule, shown as `label`.
+    /// The same rule, as the word of the outsider `label`. Only the user's own can name a secret.
     pub fn labelled(self, label: &str) -> Self {
-        Self { label: label.into(), ..self }
+        Self { label: label.into(), detail: String::new(), ..self }
+    }
+
+    /// For a second reading of a rule, whose first has drawn any warning.
+    pub(crate) fn quiet(self) -> Self {
+        Self { advice: None, ..self }
     }
 
     pub(crate) fn found_in(self, file: &str) -> Self {
@@ -123,7 +138,8 @@ impl Rule {
             }
             _ => (None, Scope::Nothing),
         };
-        Ok(Self { label: text.trim().into(), tool, scope, advice: advice::on_any(name, detail) })
+        let (advice, detail) = (advice::on_any(name, detail), detail.unwrap_or_default().into());
+        Ok(Self { label: text.trim().into(), tool, scope, detail, advice })
     }
 
     fn fit_to_allow(self) -> Result<Self> {
@@ -167,11 +183,59 @@ impl Rule {
             (Scope::Reads(Some(glob)), Kind::Read(file))
                 if act.tool.is_some() && file.path.is_dir() =>
             {
-                glob.reaches(&file.path).max(glob.reaches(&file.path.join("**")).min(Match::Maybe))
+                glob.reaches(file)
+                    .max(glob.places().reach(&file.path.join("**"), None).min(Match::Maybe))
             }
             (Scope::Reads(Some(glob)), Kind::Read(file))
-            | (Scope::Writes(Some(glob)), Kind::Write(file)) => glob.reaches(&file.path),
+            | (Scope::Writes(Some(glob)), Kind::Write(file)) => glob.reaches(file),
             _ => Match::No,
+        }
+    }
+
+    /// For deny and ask rules: would the act replace or remove what this rule keeps from being read?
+    pub fn hides_target_of(&self, act: &Act) -> bool {
+        let (None, Scope::Reads(glob), Kind::Write(file)) = (&self.tool, &self.scope, &act.kind)
+        else {
+            return false;
+        };
+        let reaches = |least| {
+            glob.as_ref().is_none_or(|glob| glob.places().reach(&file.path, file.walk()) >= least)
+        };
+        match whole_folder(&file.path) {
+            // A folder that is too large to search is most likely a build's.
+            Some(folder) if !has_wildcard(folder) => folder.exists() && reaches(Match::Yes),
+            _ => (file.path.is_file() || has_wildcard(&file.path)) && reaches(Match::Maybe),
+        }
+    }
+
+    /// For allow rules: if this one covers what `act` does to `file`, what is in its brackets, and
+    /// the folder that its pattern starts from.
+    pub(crate) fn wording_for(&self, act: &Act, file: &File) -> Option<(&str, Option<&Path>)> {
+        let base = match &self.scope {
+            _ if self.detail.is_empty() => return None,
+            Scope::Commands(Some(pattern)) if pattern.allows(file.how.command.as_ref()?) => None,
+            Scope::Writes(Some(glob)) if file.how.is_edit && glob.allows(&file.path) => {
+                Some(glob.base())
+            }
+            Scope::Reads(Some(glob)) | Scope::Writes(Some(glob)) if self.allows(act) => {
+                Some(glob.base())
+            }
+            _ => return None,
+        };
+        Some((&self.detail, base))
+    }
+
+    pub(crate) fn reads_by(&self, tools: &[&str]) -> Reads<'_> {
+        let is_for = |tool: &&str| {
+            let act =
+                Act { tool: Some((*tool).into()), kind: Kind::Compute, needs_permission: true };
+            self.tool.as_ref().is_none_or(|name| name.catches(&act) != Match::No)
+        };
+        match &self.scope {
+            _ if !tools.iter().any(is_for) => Reads::None,
+            Scope::Reads(Some(glob)) => Reads::Some(glob),
+            Scope::Reads(None) | Scope::Everything | Scope::SomeCalls => Reads::All,
+            Scope::Commands(_) | Scope::Writes(_) | Scope::Nothing => Reads::None,
         }
     }
 }

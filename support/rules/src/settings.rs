@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use config::Document;
 use serde_json::{Map, Value, json};
 
@@ -11,6 +11,7 @@ use crate::rule::Rule;
 use crate::shown::show;
 
 const KEYS: [&str; 4] = ["allow", "ask", "deny", "defaultMode"];
+const NO_BYPASS: &str = "disableBypassPermissionsMode";
 
 /// One settings file. It stays as JSON, so that one bad rule need not cost the others.
 pub struct Settings {
@@ -19,6 +20,9 @@ pub struct Settings {
     /// The other top-level keys.
     others: Map<String, Value>,
     root: PathBuf,
+    /// What its relative paths start from. A deny or ask rule holds from each, and an allow rule
+    /// from the first.
+    bases: Vec<PathBuf>,
     /// What a leading `/` means in its paths.
     source: PathBuf,
     /// Whether its encoding is a guess. A deny rule that was misread would stop nothing.
@@ -35,8 +39,8 @@ pub struct List {
 }
 
 impl Settings {
-    /// Takes a file, and the workspace that its rules are for.
-    pub fn new(file: Document, root: &Path) -> Result<Self> {
+    /// Takes a file, the workspace, and the folders that its rules are about.
+    pub(crate) fn new(file: Document, root: &Path, bases: &[&Path]) -> Result<Self> {
         let mut top: Map<String, Value> = file.get()?;
         // Either slip would leave every deny rule unread, and nobody the wiser.
         if let Some(key) = KEYS.into_iter().find(|key| top.contains_key(*key)) {
@@ -66,12 +70,40 @@ impl Settings {
         let source = disk::real_path(source.unwrap_or(&path))?;
         let is_guessed =
             disk::read_text(&path, u64::MAX).is_ok_and(|it| it.encoding.guessed().is_some());
-        Ok(Self { file, permissions, others: top, root: root.to_owned(), source, is_guessed })
+        let mut bases: Vec<_> = bases.iter().map(PathBuf::from).collect();
+        bases.dedup();
+        Ok(Self {
+            file,
+            permissions,
+            others: top,
+            root: root.to_owned(),
+            bases,
+            source,
+            is_guessed,
+        })
     }
 
     /// The file, as it was named.
     pub fn path(&self) -> &Path {
         self.file.path()
+    }
+
+    /// The file, for a message.
+    pub fn name(&self) -> String {
+        show(self.path(), &self.root)
+    }
+
+    /// Whether its mode is `plan`.
+    pub fn wants_plan(&self) -> bool {
+        self.get("defaultMode")
+            .as_str()
+            .is_some_and(|mode| mode.trim().eq_ignore_ascii_case("plan"))
+    }
+
+    /// Whether it takes the mode `bypass` away.
+    pub fn forbids_bypass(&self) -> bool {
+        let values = [Some(self.get(NO_BYPASS)), self.others.get(NO_BYPASS)];
+        values.into_iter().flatten().any(|value| !value.is_null() && value != false)
     }
 
     /// The value of one key under `permissions`, or null.
@@ -90,10 +122,14 @@ impl Settings {
     pub fn unknown_keys(&self, obeyed: &[&str]) -> Vec<config::Error> {
         let keys = self.permissions.as_object().into_iter().flat_map(Map::keys);
         let warning = |key| format!("\"{key}\" is ignored; the keys are {}", KEYS.join(", "));
-        let unknown = keys.filter(|key| !KEYS.contains(&key.as_str()));
+        // It grants, and to go without it only means more questions.
+        let known =
+            |key: &str| KEYS.contains(&key) || [NO_BYPASS, "additionalDirectories"].contains(&key);
+        let unknown = keys.filter(|key| !known(key));
         let others = self.others.iter().filter(|(key, _)| !obeyed.contains(&key.as_str()));
         let restricting = others.filter_map(|(key, value)| {
-            let advice = restrictions::advice(key, value)?;
+            let is_obeyed = key == NO_BYPASS || restrictions::as_rules(key, value).is_some();
+            let advice = restrictions::advice(key, value).filter(|_| !is_obeyed)?;
             Some(self.file.error(&[key], format!("\"{key}\" is ignored. {advice}.")))
         });
         unknown.map(|key| self.error(key, &warning(key))).chain(restricting).collect()
@@ -109,17 +145,35 @@ impl Settings {
         for (index, entry) in entries.into_iter().flatten().enumerate() {
             let error =
                 |message| self.file.error(&["permissions", key, &index.to_string()], message);
-            let parse = if key == "allow" { Rule::to_allow } else { Rule::to_stop };
-            match entry.as_str().map(|text| parse(text, &self.root, &self.source)) {
-                Some(Ok(_)) if self.is_guessed && !entry.to_string().is_ascii() => list
-                    .errors
-                    .push(error("this rule may be misread; save the file as UTF-8".into())),
-                Some(Ok(rule)) => list.rules.push(rule.found_in(&show(self.path(), &self.root))),
+            match entry.as_str().map(|text| self.readings(text, key == "allow")) {
+                Some(Ok(rules)) => list.rules.extend(rules),
                 Some(Err(problem)) => list.errors.push(error(format!("{problem:#}"))),
                 None => list.errors.push(error("a rule must be a string".into())),
             }
         }
+        for (other, value) in self.others.iter().filter(|_| key == "deny") {
+            for text in restrictions::as_rules(other, value).unwrap_or_default() {
+                match self.readings(&text, false) {
+                    Ok(rules) => list.rules.extend(rules),
+                    Err(problem) => {
+                        list.errors.push(self.file.error(&[other], format!("{problem:#}")))
+                    }
+                }
+            }
+        }
         list
+    }
+
+    fn readings(&self, text: &str, allows: bool) -> Result<Vec<Rule>> {
+        ensure!(
+            !self.is_guessed || text.is_ascii(),
+            "this rule may be misread; save the file as UTF-8"
+        );
+        let parse = if allows { Rule::to_allow } else { Rule::to_stop };
+        let read = |base| Ok(parse(text, base, &self.source)?.found_in(&self.name()));
+        let others = self.bases[1..].iter().filter(|_| !allows && text.contains('/'));
+        let others = others.map(|base| read(base).map(Rule::quiet));
+        [read(&self.bases[0])].into_iter().chain(others).collect()
     }
 }
 

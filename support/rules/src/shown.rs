@@ -14,7 +14,9 @@ const MAX_LINES_TO_SEARCH: usize = 5000;
 /// A path as people want to read it: relative inside the workspace, and in full outside it.
 pub fn show(path: &Path, root: &Path) -> String {
     let short = path.strip_prefix(root).ok().filter(|short| *short != Path::new(""));
-    short.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let shown = short.unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // A name must not be able to begin a line of its own.
+    shown.replace('\n', "\\n")
 }
 
 /// Removes `.` and `..` from a path without looking at the disk.

@@ -5,6 +5,7 @@
 //! - `calls.rs`: calls a second, through our host and through other clients.
 //! - `runs.rs`: whole runs of the real binary: starting up, and growing.
 //! - `full.rs`: what all the electives together cost.
+//! - `search.rs`: what deny rules add to a search.
 //! - `echo.rs`: the server that they all talk to. `usage.rs`: time and peak memory.
 //! - `figures.rs`: medians and ratios.
 
@@ -16,6 +17,7 @@ mod first_verdict;
 mod full;
 mod others;
 mod runs;
+mod search;
 mod usage;
 
 use anyhow::Result;
@@ -47,6 +49,8 @@ enum Row {
     Growth,
     /// full-agent: a call through every wrapper against s19, and eight idle servers against none
     Full,
+    /// full-agent: a search of 50,000 files under three deny rules, against none
+    Search,
     #[command(hide = true)]
     Echo(echo::Options),
     #[command(hide = true)]
@@ -68,6 +72,7 @@ async fn main() -> Result<()> {
             Row::Start,
             Row::Growth,
             Row::Full,
+            Row::Search,
         ]
     };
     for row in Cli::parse().row.map_or_else(all, |row| vec![row]) {
@@ -83,6 +88,7 @@ async fn main() -> Result<()> {
                 runs::many_turns()?;
             }
             Row::Full => full::against_s19().await?,
+            Row::Search => search::under_rules()?,
             Row::Echo(options) => echo::serve(options).await?,
             Row::Usage { command } => usage::report(&command)?,
         }

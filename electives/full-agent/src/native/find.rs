@@ -1,15 +1,26 @@
 //! `list_files` and `search_files`. With `bash` alone, `plan` mode could not look around, and every
-//! `grep` would be a question. Their arguments and their output are the `files` server's.
+//! `grep` would be a question. Their output is the `files` server's.
 
 use anyhow::Result;
 use async_trait::async_trait;
 use models::Output;
 use s02_tools::{Effect, Tool};
-use servers::{ListArgs, SearchArgs};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use servers::finding::{self, Wanted};
 
 use super::visible::Visible;
 
 pub(super) struct ListFiles(pub(super) Visible);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ListArgs {
+    /// The folder; the whole workspace if not given
+    path: Option<String>,
+    /// Only the files that fit, such as *.rs or src/**/*.{c,h}
+    glob: Option<String>,
+}
 
 #[async_trait]
 impl Tool for ListFiles {
@@ -20,19 +31,33 @@ impl Tool for ListFiles {
     }
 
     fn description(&self) -> &str {
-        "List the files in a folder and below it, but for those in .gitignore."
+        "List the files in a folder and below it, but for .git and those in .gitignore."
     }
 
     fn effect(&self, args: &ListArgs) -> Effect {
         self.0.effect(args.path.as_deref())
     }
 
-    async fn run(&self, args: ListArgs) -> Result<Output> {
-        self.0.report(args.path, |files| servers::list(files)).await
+    async fn run(&self, ListArgs { path, glob }: ListArgs) -> Result<Output> {
+        self.0.report(path, glob, |files, top| finding::list(files.collect(), top)).await
     }
 }
 
 pub(super) struct SearchFiles(pub(super) Visible);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SearchArgs {
+    /// What to look for. It may have several lines
+    text: String,
+    /// Whether text is a regular expression
+    regex: Option<bool>,
+    ignore_case: Option<bool>,
+    /// Only the files that fit, such as *.rs or src/**/*.{c,h}
+    glob: Option<String>,
+    /// The folder or file; the whole workspace if not given
+    path: Option<String>,
+}
 
 #[async_trait]
 impl Tool for SearchFiles {
@@ -51,6 +76,8 @@ impl Tool for SearchFiles {
     }
 
     async fn run(&self, args: SearchArgs) -> Result<Output> {
-        self.0.report(args.path, move |files| servers::search(files, &args.text)).await
+        let wanted =
+            Wanted::new(&args.text, args.regex == Some(true), args.ignore_case == Some(true))?;
+        self.0.report(args.path, args.glob, move |files, _| finding::search(files, &wanted)).await
     }
 }

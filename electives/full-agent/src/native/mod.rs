@@ -3,6 +3,7 @@
 mod find;
 mod images;
 mod visible;
+mod walk;
 
 use anyhow::Result;
 use s01_loop::Workspace;

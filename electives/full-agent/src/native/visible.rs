@@ -1,24 +1,25 @@
 //! Which files a search may see. The gate judges one call, and this call reads a thousand files.
 //! So the gate is asked about the folder, and the same policy about each file in it.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use ignore::WalkBuilder;
-use models::{Content, Output};
+use models::Output;
 use s01_loop::Workspace;
 use s02_tools::Effect;
 use s07_permissions::{Mode, Policy, Verdict};
+use servers::finding::{self, Found};
 use tokio_util::sync::CancellationToken;
 
-/// Each file's name, and its path or why it is passed over.
-type Files<'a> = &'a mut dyn Iterator<Item = (String, Result<PathBuf>)>;
+use super::walk::{Filter, MAX_FILES, Walk};
+
+type Files<'a> = &'a mut dyn Iterator<Item = Found>;
 
 #[derive(Clone)]
 pub(super) struct Visible {
     pub(super) tool: &'static str,
     workspace: Workspace,
-    /// The policy in bypass mode, which objects to nothing. What is left is the word of the rules.
+    /// The policy in bypass mode. What is left to object is the rules, and the secret files.
     rules: Policy,
 }
 
@@ -42,59 +43,89 @@ impl Visible {
             && self.rules.judge(self.tool, &read).verdict != Verdict::Deny
     }
 
-    /// What `say` makes of the files under `path`. A walk blocks, so it has a thread of its own.
+    /// What `say` makes of the files under `path`, and of that folder's name. A walk blocks, so it
+    /// has a thread of its own.
     pub(super) async fn report(
         &self,
         path: Option<String>,
-        say: impl FnOnce(Files<'_>) -> Result<Output> + Send + 'static,
+        glob: Option<String>,
+        say: impl FnOnce(Files<'_>, &str) -> Vec<String> + Send + 'static,
     ) -> Result<Output> {
         let (visible, stop) = (self.clone(), CancellationToken::new());
         let _when_dropped = stop.clone().drop_guard();
+        let filter =
+            glob.as_deref().filter(|glob| !glob.is_empty()).map(Filter::new).transpose()?;
         let path = path.unwrap_or_default();
-        tokio::task::spawn_blocking(move || visible.walk(&path, &stop, say)).await?
+        tokio::task::spawn_blocking(move || visible.walk(&path, filter, &stop, say)).await?
     }
 
     fn walk(
         &self,
         path: &str,
+        filter: Option<Filter>,
         stop: &CancellationToken,
-        say: impl FnOnce(Files<'_>) -> Result<Output>,
+        say: impl FnOnce(Files<'_>, &str) -> Vec<String>,
     ) -> Result<Output> {
         let (root, start) = (self.workspace.root(), self.workspace.resolve(path)?);
-        ensure!(start.exists(), "there is no file or folder {path}");
-        let mut walk = WalkBuilder::new(&start);
-        // In a repository, a `.gitignore` above its root does not count. With none, any does.
-        let is_in_git = start.ancestors().any(|folder| folder.join(".git").exists());
-        walk.hidden(false).require_git(is_in_git).git_global(false).ignore(false);
-        walk.filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
+        ensure!(start.exists(), "cannot look in {path}: {}", disk::missing(&start));
+        let mut walk = Walk::of(&start, true, stop);
+        // Whoever names a folder in which all is ignored, as under `build/*`, wants to see it.
+        if walk.files.is_empty() && start != root {
+            walk = Walk::of(&start, false, stop);
+        }
+        let is_wanted =
+            |file: &Path| filter.as_ref().is_none_or(|it| it.takes(file, [root, &start]));
+        let (asked, secrets) = (root.join(path), self.rules.secrets());
+        let was_judged = start.is_file() || secrets.hold(&start.join("…"));
 
-        let (mut withheld, mut troubles) = (0, Vec::new());
-        let entries = walk.build().take_while(|_| !stop.is_cancelled());
-        let mut output = say(&mut entries.filter_map(|entry| {
-            let entry = entry.map_err(|why| troubles.push(why.to_string())).ok()?;
-            troubles.extend(entry.error().map(ToString::to_string));
-            let kind = entry.file_type().filter(|kind| !kind.is_dir())?;
-            // A rule may name the file as it was asked for, by way of a link.
-            let mut asked = root.join(path);
-            asked.extend(entry.path().strip_prefix(&start).ok()?);
-            if !self.may_show(&asked) {
-                withheld += 1;
-                return None;
+        // To judge a file is slow. Most are neither secret nor like anything that a rule names.
+        let mut sieve = self.rules.sieve(&["read_file", self.tool]);
+        let (mut files, mut withheld, mut unwanted) = (Vec::new(), 0, 0);
+        for entry in walk.files.iter().take_while(|_| !stop.is_cancelled()) {
+            let file = entry.path();
+            if !is_wanted(file) {
+                unwanted += 1;
+                continue;
             }
-            let name = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            let name = name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-            let file = kind.is_file().then(|| entry.into_path());
-            Some((name, file.ok_or_else(|| anyhow!("it is a link, pipe or device"))))
-        }))?;
+            // A rule may name the file as it was asked for, by way of a link.
+            let mut as_asked = asked.clone();
+            as_asked.extend(file.strip_prefix(&start)?);
+            let is_caught = sieve.catches(file) || asked != start && sieve.catches(&as_asked);
+            let is_kept = (is_caught || secrets.hold(file)) && !self.may_show(&as_asked);
+            if is_kept && is_caught {
+                withheld += 1;
+                continue;
+            }
+            let path = entry.file_type().filter(|kind| kind.is_file()).map(|_| file.into());
+            let path = path.ok_or_else(|| anyhow!("it is a link, pipe or device"));
+            files.push(Found {
+                name: rules::show(file, root),
+                path,
+                is_secret: is_kept && !was_judged,
+            });
+        }
+        let fits_none = files.is_empty() && unwanted > 0;
+        let mut files = files.into_iter().take_while(|_| !stop.is_cancelled());
+        let mut lines = say(&mut files, &finding::top(&start, root));
 
         // "No matches" must not be taken for "it is nowhere".
-        let mut notice = |text| output.content.push(Content::Text { text });
+        if fits_none {
+            lines.push(format!("[Files that do not fit the glob: {unwanted}.]"));
+        }
         if withheld > 0 {
-            notice(format!("[Files that a rule keeps out of this: {withheld}.]"));
+            lines.push(format!("[Files that a rule keeps out of this: {withheld}.]"));
         }
-        if let [first, ..] = &troubles[..] {
-            notice(format!("[Could not be read: {first} ({} in all).]", troubles.len()));
+        let unseen =
+            walk.unseen.iter().filter(|it| (it.is_dir() || is_wanted(it)) && !sieve.catches(it));
+        let unseen = unseen.map(|it| rules::show(it, root) + if it.is_dir() { "/" } else { "" });
+        let why = match walk.is_cut_short() {
+            true => format!("by .gitignore or the limit of {MAX_FILES} files"),
+            false => "by .gitignore".into(),
+        };
+        lines.extend(finding::left_out(&why, unseen.collect()));
+        if let [first, ..] = &walk.troubles[..] {
+            lines.push(format!("[Could not be read: {first} ({} in all).]", walk.troubles.len()));
         }
-        Ok(output)
+        Ok(Output::ok(lines.join("\n")))
     }
 }

@@ -33,13 +33,17 @@ fn a_found_tool_and_a_skill_outlive_a_summary() {
 #[test]
 fn a_search_shows_only_what_the_rules_allow() {
     let program = agent().file(".env", "KEY=hunter2").file("notes.txt", "The KEY is in .env.");
-    let search = |flags: &[&str]| told(&program, "search_files", json!({"text": "KEY"}), flags);
+    // With no rule that allows it, `.env` is kept out as a secret.
+    let told = |tool, arguments, flags: &[&str]| {
+        told(&program, tool, arguments, &[&["--allow", "Read(.env)"], flags].concat())
+    };
+    let search = |flags: &[&str]| told("search_files", json!({"text": "KEY"}), flags);
     assert_snapshot!(
         search(&[])
             + &search(&["--deny", "Read(.env)"])
             + &search(&["--ask", "Read(.env)"])
             + &search(&["--deny", "read_file(.env)"])
             + &search(&["--deny", "search_files(.env)"])
-            + &told(&program, "list_files", json!({}), &["--deny", "Read(.env)"])
+            + &told("list_files", json!({}), &["--deny", "Read(.env)"])
     );
 }

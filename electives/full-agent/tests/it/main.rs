@@ -3,11 +3,13 @@
 mod binary;
 mod eval;
 mod exercises;
+mod finding;
 mod meeting;
 mod native;
 #[cfg(unix)]
 mod real_job;
 mod saved;
+mod secrets;
 
 use std::fs;
 

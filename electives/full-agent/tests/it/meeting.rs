@@ -24,9 +24,12 @@ fn a_hook_and_a_rule_hold_for_a_skills_own_calls() {
 #[test]
 fn under_the_sandbox_the_new_tools_stay_in_the_workspace() {
     let program = agent();
-    fs::write(program.home().join("key"), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01")
-        .unwrap();
-    for (tool, path) in [("list_files", "../home"), ("read_file", "../home/key")] {
+    fs::write(
+        program.workspace().join("../tmp/key"),
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01",
+    )
+    .unwrap();
+    for (tool, path) in [("list_files", "../tmp"), ("read_file", "../tmp/key")] {
         let args = ["call", tool, &json!({"path": path}).to_string(), "--mode=bypass"];
         assert_eq!(program.run(&args).code, 0);
         let ran = program.run(&[&args[..], &["--sandbox"]].concat());

@@ -35,24 +35,25 @@ fn plan_mode_can_look_around_and_gitignore_holds() {
 #[test]
 fn gitignore_holds_before_git_init() {
     let program = agent().file(".gitignore", "a.txt").file("a.txt", "").file("b.txt", "");
-    assert!(told(&program, "list_files", json!({}), &[]).ends_with("ok:\n.gitignore\nb.txt\n\n"));
+    let said = told(&program, "list_files", json!({}), &[]);
+    assert!(said.contains("ok:\n.gitignore\nb.txt\n[Left out, by .gitignore: a.txt."), "{said}");
 }
 
 #[test]
 fn every_spelling_of_a_rule_keeps_a_file_out_of_a_search() {
-    let program = agent().file("a.txt", "key: public").file("secrets/deep/b.key", "key: hunter2");
+    let program = agent().file("a.txt", "key: public").file("secrets/deep/b.cfg", "key: hunter2");
     for rule in [
         "Read(secrets)",
         "Read(secrets/)",
         "Read(./secrets/**)",
-        "Read(*.key)",
-        "Read(secrets/deep/b.key)",
+        "Read(*.cfg)",
+        "Read(secrets/deep/b.cfg)",
         "Read(SECRETS/**)",
         "read_file(secrets/**)",
         "Grep(secrets/**)",
-        "search_files(*.key)",
+        "search_files(*.cfg)",
     ] {
-        for path in [".", "secrets", "secrets/deep/../deep", "secrets/deep/b.key"] {
+        for path in [".", "secrets", "secrets/deep/../deep", "secrets/deep/b.cfg"] {
             let flags = ["--deny", rule, "--mode=bypass"];
             let said = told(&program, "search_files", json!({"text": "key", "path": path}), &flags);
             assert!(

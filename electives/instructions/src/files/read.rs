@@ -119,6 +119,8 @@ impl Reader<'_> {
         let reach = if is_theirs { Reach::Within(workspace.into()) } else { reach.clone() };
 
         let name = self.places.show(if importer.is_some() { &real } else { path });
+        // It heads a section and a row of `context`, and must not be able to begin another.
+        let name = name.replace(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'], "\\n");
         let is_copy = |file: &File| file.text == text && folder(&file.name) == folder(&name);
         if text.is_empty() || self.files.iter().any(is_copy) {
             return Ok(Vec::new());

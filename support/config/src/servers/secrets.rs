@@ -49,9 +49,9 @@ const ABOUT_A_SECRET: [&str; 18] = [
 ];
 const SCHEMES: [&str; 3] = ["basic", "bearer", "token"];
 /// Switches, and the words that people put where a key is demanded and none is needed.
-const ORDINARY_VALUES: [&str; 10] = [
-    "default", "disabled", "enabled", "example", "false", "none", "null", "ollama", "postgres",
-    "true",
+const ORDINARY_VALUES: [&str; 16] = [
+    "changeme", "optional", "password", "required", "secret", "testing", "default", "disabled",
+    "enabled", "example", "false", "none", "null", "ollama", "postgres", "true",
 ];
 const ORDINARY_HEADERS: [&str; 4] = ["accept", "content-", "mcp-protocol-version", "user-agent"];
 

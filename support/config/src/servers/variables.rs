@@ -50,6 +50,14 @@ impl Variables {
         }
     }
 
+    /// The same, as if `folder` were the workspace. A project's entry is agreed to once, so its
+    /// `./server` must be the same program wherever the agent is started.
+    pub fn started_in(&self, folder: &Path) -> Self {
+        let mut moved = Self::new(folder);
+        moved.values = self.values.clone().into_iter().chain(moved.values).collect();
+        moved
+    }
+
     /// The same, for the files of the plugin in the folder `root`.
     pub fn in_plugin(&self, root: &Path) -> Self {
         let root = absolute(root);

@@ -98,3 +98,33 @@ mod on_unix {
         assert_eq!([&old, &new, new.parent().unwrap()].map(mode), [0o600, 0o600, 0o700]);
     }
 }
+
+/// As `setfacl -m u:4242:rw,g::-` leaves it. The mode then reads 660, though the group has nothing.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_write_never_widens_access() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+    let entry = |(tag, rights, id): (u16, u16, u32)| {
+        [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat()
+    };
+    let entries = [(1, 6, !0), (2, 6, 4242), (4, 0, !0), (16, 6, !0), (32, 0, !0)];
+    let list = [vec![2, 0, 0, 0], entries.map(entry).concat()].concat();
+    let list_of = |path: &std::path::Path| {
+        let mut value = [0; 100];
+        getxattr(path, "system.posix_acl_access", &mut value).ok().map(|end| value[..end].to_vec())
+    };
+
+    let (folder, path) = file_with("old");
+    let plain = folder.path().join("plain");
+    std::fs::write(&plain, "old").unwrap();
+    if setxattr(&path, "system.posix_acl_access", &list, XattrFlags::empty()).is_err() {
+        return eprintln!("skipped: this file system has no access lists");
+    }
+    disk::write_atomic(&path, b"new").unwrap();
+    assert_eq!(list_of(&path), Some(list.clone()));
+
+    setxattr(folder.path(), "system.posix_acl_default", &list, XattrFlags::empty()).unwrap();
+    disk::write_atomic(&plain, b"new").unwrap();
+    assert_eq!(list_of(&plain), None);
+}

@@ -1,24 +1,18 @@
 //! The `files` server: s02's three file tools just as they are, and two for finding things.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use async_trait::async_trait;
 use models::Output;
+use rules::Secrets;
 use s01_loop::Workspace;
 use s02_tools::{EditFile, Effect, Pool, ReadFile, Tool, WriteFile};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use walkdir::WalkDir;
 
-/// The most lines that a listing or a search returns.
-const LINE_LIMIT: usize = 500;
-
-/// Larger files are not searched.
-const SEARCH_LIMIT: u64 = 8 * 1024 * 1024;
-
-/// The most skipped files that are named.
-const SKIPPED_LIMIT: usize = 20;
+use crate::finding::{self, Found, Wanted};
 
 /// The five tools. The host's gate cannot see which paths a server touches, so they are confined.
 pub fn file_tools(folder: &Path) -> Result<Pool> {
@@ -35,10 +29,9 @@ struct ListFiles(Workspace);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[expect(missing_docs, reason = "it would become part of the schema")]
-pub struct ListArgs {
+struct ListArgs {
     /// The folder; the whole project if not given
-    pub path: Option<String>,
+    path: Option<String>,
 }
 
 #[async_trait]
@@ -58,7 +51,7 @@ impl Tool for ListFiles {
     }
 
     async fn run(&self, args: ListArgs) -> Result<Output> {
-        list(walk(&self.0, args.path)?)
+        report(&self.0, args.path, finding::list)
     }
 }
 
@@ -66,12 +59,11 @@ struct SearchFiles(Workspace);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[expect(missing_docs, reason = "it would become part of the schema")]
-pub struct SearchArgs {
+struct SearchArgs {
     /// The exact text to look for
-    pub text: String,
+    text: String,
     /// The folder or file; the whole project if not given
-    pub path: Option<String>,
+    path: Option<String>,
 }
 
 #[async_trait]
@@ -91,90 +83,45 @@ impl Tool for SearchFiles {
     }
 
     async fn run(&self, args: SearchArgs) -> Result<Output> {
-        search(walk(&self.0, args.path)?, &args.text)
+        let wanted = Wanted::new(&args.text, false, false)?;
+        report(&self.0, args.path, |files, _| finding::search(files.into_iter(), &wanted))
     }
 }
 
-/// What `list_files` says of these files.
-pub fn list(files: impl Iterator<Item = (String, Result<PathBuf>)>) -> Result<Output> {
-    report(files, "No files.", |name, _| Ok(vec![name.into()]))
-}
-
-/// What `search_files` says of these files.
-pub fn search(
-    files: impl Iterator<Item = (String, Result<PathBuf>)>,
-    wanted: &str,
-) -> Result<Output> {
-    ensure!(!wanted.is_empty(), "text is empty; say what to look for");
-    report(files, "No matches.", |name, file| {
-        let text = disk::read_text(file, SEARCH_LIMIT)?.text;
-        let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains(wanted));
-        let hit = |(number, line): (usize, &str)| {
-            let more = if line.len() > 200 { "..." } else { "" };
-            format!("{name}:{number}: {}{more}", disk::head(line, 200))
-        };
-        Ok(lines.map(hit).take(LINE_LIMIT + 1).collect())
-    })
-}
-
-/// Each file's name, and its path or why it is passed over, in a fixed order.
-fn walk(
+/// What `say` makes of the files under `path`, in a fixed order, and of that folder's name.
+fn report(
     workspace: &Workspace,
     path: Option<String>,
-) -> Result<impl Iterator<Item = (String, Result<PathBuf>)>> {
-    let path = path.unwrap_or_else(|| ".".into());
-    let start = workspace.resolve(&path)?;
-    start.metadata().ok().with_context(|| format!("there is no file or folder {path}"))?;
-
-    let entries = WalkDir::new(start).sort_by_file_name().into_iter().filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        let bulk = name.starts_with('.') || name == "target" || name == "node_modules";
-        entry.depth() == 0 || !(bulk && entry.file_type().is_dir())
-    });
-    let name = |path: &Path| {
-        let name = path.strip_prefix(workspace.root()).unwrap_or(path);
-        name.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-    };
-    Ok(entries.filter_map(move |entry| match entry {
-        Ok(entry) if entry.file_type().is_dir() => None,
-        Ok(entry) if entry.file_type().is_file() => {
-            Some((name(entry.path()), Ok(entry.into_path())))
-        }
-        // A link could lead outside.
-        Ok(entry) => Some((name(entry.path()), Err(anyhow!("it is a link, pipe or device")))),
-        Err(error) => Some((name(error.path()?), Err(anyhow!("it cannot be opened")))),
-    }))
-}
-
-/// The lines of each file, and then the files that were skipped: "none" must not mean "not read".
-fn report(
-    files: impl Iterator<Item = (String, Result<PathBuf>)>,
-    if_none: &str,
-    lines_of: impl Fn(&str, &Path) -> Result<Vec<String>>,
+    say: impl FnOnce(Vec<Found>, &str) -> Vec<String>,
 ) -> Result<Output> {
-    let (mut lines, mut skipped) = (Vec::new(), Vec::new());
-    for (name, file) in files {
-        match file.and_then(|file| lines_of(&name, &file)) {
-            Ok(more) => lines.extend(more),
-            Err(why) => skipped.push(format!("[Skipped {name}: {why:#}.]")),
-        }
-        if lines.len() > LINE_LIMIT {
-            lines.truncate(LINE_LIMIT);
-            lines.push(format!(
-                "[Stopped at the limit of {LINE_LIMIT} lines. Try a narrower path.]"
-            ));
-            break;
-        }
+    let (root, path) = (workspace.root(), path.unwrap_or_else(|| ".".into()));
+    let start = workspace.resolve(&path)?;
+    ensure!(start.exists(), "cannot look in {path}: {}", disk::missing(&start));
+    // The gate has judged the path itself. It knows nothing of what a walk finds below it.
+    let secrets = Secrets::new(root);
+    let was_judged = start.is_file() || secrets.hold(&start.join("…"));
+
+    let (mut files, mut bulk) = (Vec::new(), Vec::new());
+    let entries = WalkDir::new(&start).sort_by_file_name().into_iter().filter_entry(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_bulk = name.starts_with('.') || name == "target" || name == "node_modules";
+        let is_bulk = is_bulk && entry.depth() > 0 && entry.file_type().is_dir();
+        bulk.extend(is_bulk.then(|| rules::show(entry.path(), root) + "/"));
+        !is_bulk
+    });
+    for entry in entries {
+        let (file, why_not) = match &entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) if entry.file_type().is_file() => (entry.path(), None),
+            // A link could lead outside.
+            Ok(entry) => (entry.path(), Some("it is a link, pipe or device")),
+            Err(error) => (error.path().unwrap_or(&start), Some("it cannot be opened")),
+        };
+        let path = why_not.map_or_else(|| Ok(file.into()), |why| Err(anyhow!(why)));
+        let is_secret = !was_judged && secrets.hold(file);
+        files.push(Found { name: rules::show(file, root), path, is_secret });
     }
-    if lines.is_empty() {
-        lines.push(if_none.into());
-    }
-    // A folder of pictures must not crowd out the log that was too large.
-    skipped.sort_by_key(|notice| notice.contains("it is a binary file"));
-    let unnamed = skipped.len().saturating_sub(SKIPPED_LIMIT);
-    lines.extend(skipped.into_iter().take(SKIPPED_LIMIT));
-    if unnamed > 0 {
-        lines.push(format!("[Skipped {unnamed} more. Try a narrower path.]"));
-    }
+    let mut lines = say(files, &finding::top(&start, root));
+    lines.extend(finding::left_out("as hidden or built", bulk));
     Ok(Output::ok(lines.join("\n")))
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use async_trait::async_trait;
-use models::{Output, ToolCall, ToolSpec};
+use models::{Content, Output, Status, ToolCall, ToolSpec};
 use s01_loop::Workspace;
 use s02_tools::{Dispatch, Effect, Pool};
 use s07_permissions::{Flags, Gate, Mode, Nobody, Policy};
@@ -15,7 +15,8 @@ pub(crate) fn gated(
     workspace: &Workspace,
     flags: &Flags,
 ) -> Result<impl Dispatch + use<>> {
-    // The host has a gate of its own, so here only what the flags say is stopped.
+    // The host has a gate of its own, so here only what asks in every mode is stopped, and what
+    // the flags say.
     let policy = flags.add_to(Policy::new(workspace, Mode::Bypass))?;
     let tools = Gate::new(policy.clone(), pool, Nobody);
     let from_outside = FromOutside { server: server.into(), tools };
@@ -39,6 +40,12 @@ impl Dispatch for FromOutside {
     }
 
     async fn run(&self, call: &ToolCall) -> Output {
-        self.tools.run(call).await
+        let mut output = self.tools.run(call).await;
+        if output.status == Status::Denied && output.text().contains("--allow") {
+            let text =
+                format!("That flag goes after `serve {}`, in the server's entry.", self.server);
+            output.content.push(Content::Text { text });
+        }
+        output
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! - `toolset.rs` turns any pool from s02 into a server. Read this first.
 //! - `files.rs`, `text.rs` and `calendar.rs` are the pools; `function.rs` keeps the last two short.
+//! - `finding.rs` words a listing and a search, for `files.rs` and for the full agent.
 //! - `hints.rs` has their tools' annotations.
 //! - `gated.rs` puts s07's gate in front of a pool.
 //! - `faulty.rs` misbehaves on request.
@@ -9,6 +10,7 @@
 mod calendar;
 mod faulty;
 mod files;
+pub mod finding;
 mod function;
 mod gated;
 mod hints;
@@ -19,7 +21,6 @@ use std::path::Path;
 
 use anyhow::Result;
 pub use files::file_tools;
-pub use files::{ListArgs, SearchArgs, list, search};
 use futures_util::future::BoxFuture;
 use s01_loop::Workspace;
 use s07_permissions::Flags;
@@ -52,7 +53,8 @@ impl Bundled {
             }
         };
         let mut toolset = Toolset::new(name, pool.clone()).with_hints(hints::of);
-        if flags.restrict() {
+        // No host can see which file a call is about, so secret and protected ones are kept here.
+        if flags.restrict() || name == "files" {
             toolset =
                 toolset.through(gated::gated(name, pool, &Workspace::open(workspace)?, flags)?);
         }

@@ -49,7 +49,7 @@ impl Findings {
         }
         if path.as_os_str().len() <= MAX_PATH_BYTES {
             for path in self.in_each_folder(path) {
-                self.file(File { path, writes, is_redirect: false });
+                self.file(File::new(path, writes, false));
             }
         }
     }

@@ -91,7 +91,7 @@ fn spread(words: &[String], spell: fn(&str) -> String) -> Vec<String> {
 fn unquoted(words: &[Word], spell: fn(&str) -> String) -> Vec<Word> {
     let mut pieces = Vec::new();
     for word in words {
-        let piece = |text| Word { source: String::new(), text: spell(text), count: word.count };
+        let piece = |text| Word { text: spell(text), count: word.count, ..Word::default() };
         pieces.extend(word.text.split_whitespace().map(piece));
     }
     pieces

@@ -2,7 +2,9 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::walk::Walk;
 use super::word::Word;
 
 /// What a shell line would do.
@@ -48,7 +50,7 @@ impl fmt::Display for Command {
 }
 
 /// A file that a line names.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct File {
     /// Absolute, or relative to the folder that the line starts in. In a guess, `*` is a wildcard,
     /// `$` is text that is not known, and a final `**` is all that is in a folder.
@@ -58,4 +60,26 @@ pub struct File {
     /// True for a redirect, which bash itself opens. False for an argument of a well-known program
     /// such as `cat` or `tee`, which is only a good guess.
     pub is_redirect: bool,
+    pub(crate) how: How,
+}
+
+impl File {
+    pub(super) fn new(path: PathBuf, writes: bool, is_redirect: bool) -> Self {
+        Self { path, writes, is_redirect, how: How::default() }
+    }
+}
+
+/// How a call comes to touch a file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct How {
+    /// The command that is given it.
+    pub(crate) command: Option<Arc<Command>>,
+    /// Which of the files that the path stands for are taken.
+    pub(crate) walk: Option<Arc<Walk>>,
+    /// The line does not spell the file out, so a rule that fits it only may fit.
+    pub(crate) is_vague: bool,
+    /// The word may be a pattern or a script, and no file at all.
+    pub(crate) may_be_text: bool,
+    /// It is read only to find the text that an edit replaces.
+    pub(crate) is_edit: bool,
 }

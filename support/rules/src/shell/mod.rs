@@ -22,6 +22,7 @@
 //! - `wrappers.rs`, `scripts.rs`: programs that run other programs.
 //! - `builtins.rs`, `variables.rs`, `numbers.rs`: ways to change what later commands mean.
 //! - `operands.rs`, `arguments.rs`, `folders.rs`: the files that `cat` and the like are given.
+//! - `braces.rs`, `walkers.rs`, `walk.rs`: the files behind `{a,b}`, `grep -r` and `find`.
 //!
 //! Patterns:
 //!
@@ -29,6 +30,7 @@
 //! - `families.rs`: the patterns that "always" may offer.
 
 mod arguments;
+mod braces;
 mod builtins;
 mod expansion;
 mod families;
@@ -47,6 +49,8 @@ mod reader;
 mod scripts;
 mod simple;
 mod variables;
+mod walk;
+mod walkers;
 mod word;
 mod wrappers;
 
@@ -54,3 +58,6 @@ pub use line::{Command, File, Line};
 pub use machine::Match;
 pub use pattern::Pattern;
 pub use reader::read;
+
+pub(crate) use line::How;
+pub(crate) use walk::Walk;

@@ -2,23 +2,55 @@
 //! sees `cat .env`. This catches slips. It cannot be complete: any program can open any file.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::arguments::Arguments;
+use super::braces::MAX_STEPS;
 use super::findings::Findings;
 use super::folders::MAX_PATH_BYTES;
-use super::line::{Command, File};
+use super::line::{Command, File, How};
+use super::walkers::{READERS, SEARCHERS, WRITERS, Walker};
 use super::word::{Word, is_in};
 
-const READERS: &str = "cat tac head tail less more nl od xxd hexdump strings base64 cut sort uniq \
-    diff cmp comm fold join paste rev zcat bat source . cp mv install";
-/// Their first operand is a pattern or a script, unless an option gave that.
-const SEARCHERS: &str = "grep egrep fgrep rg sed awk jq";
-const WRITERS: &str = "tee touch truncate rm rmdir unlink shred mkdir chmod chown mv";
+/// These jobs of git print what is in the files that they are given.
+const GIT_READERS: &str = "annotate blame cat-file diff log show";
 /// They write to their last operand, or into it.
 const COPIERS: &str = "cp mv ln install";
 
 impl Findings {
     pub(super) fn operands(&mut self, name: &str, command: &Command) {
+        let first = self.line.files.len();
+        self.named_files(name, command);
+        let first_vague = self.line.files.len();
+
+        let spelled_out = command.spelled_out();
+        match &spelled_out {
+            _ if command.arguments().iter().all(|word| word.uncut.is_none()) => {}
+            Some(spelled_out) => self.named_files(name, spelled_out),
+            None if first == first_vague => {}
+            None => {
+                self.doubt(format!("a word is over the limit of {MAX_STEPS} choices in braces"))
+            }
+        }
+        let walk = Walker::of(name, spelled_out.as_ref().unwrap_or(command)).map(|walker| {
+            for (writes, applies) in [(false, walker.reads), (true, walker.writes)] {
+                let folders = walker.folders.iter().filter(|_| applies);
+                folders.for_each(|folder| self.operand(&folder.join("**"), writes));
+            }
+            Arc::new(walker.walk)
+        });
+
+        let (shared, may_be_text) = (Arc::new(command.clone()), is_in(SEARCHERS, name));
+        for (index, file) in self.line.files.iter_mut().enumerate().skip(first) {
+            let (command, is_vague) = (Some(shared.clone()), index >= first_vague);
+            file.how = How { command, walk: walk.clone(), is_vague, may_be_text, is_edit: false };
+        }
+        if name == "git" {
+            self.output_of_git(command.arguments());
+        }
+    }
+
+    fn named_files(&mut self, name: &str, command: &Command) {
         let arguments = Arguments::of(command);
         let operands = &arguments.operands;
         let has_pattern = arguments.has('e', "--regexp") || arguments.has('f', "--file");
@@ -57,8 +89,16 @@ impl Findings {
                 }
             }
         }
-        if name == "git" {
-            self.output_of_git(command.arguments());
+        for word in operands.iter().filter_map(|word| word.known()).filter(|_| name == "dd") {
+            if let Some((key @ ("if" | "of"), path)) = word.split_once('=') {
+                self.operand(path.as_ref(), key == "of");
+            }
+        }
+        if name == "git" && operands.first().is_some_and(|job| is_in(GIT_READERS, &job.text)) {
+            // `HEAD:.env` is that file as it once was.
+            for word in operands[1..].iter().filter_map(|word| word.known()) {
+                self.operand(word.rsplit(':').next().unwrap_or(word).as_ref(), false);
+            }
         }
         self.makes_links |= name == "ln";
         if name == "cp" || name == "mv" {
@@ -81,7 +121,7 @@ impl Findings {
                 _ => continue,
             };
             match path {
-                Some(path) => self.file(File { path, writes: true, is_redirect: true }),
+                Some(path) => self.file(File::new(path, true, true)),
                 None => self.doubt_about(&word.source, "names a file only when the line runs"),
             }
         }

@@ -44,6 +44,7 @@ impl Reader<'_> {
             }
         }
         word.source = self.text[start..self.at].to_owned();
+        word.uncut = (pattern_from != usize::MAX).then(|| word.text.clone());
         // `~/` is the user's home. `~name`, `~+` and `~-` could be anywhere.
         if word.source.starts_with('~') && word.source != "~" && !word.source.starts_with("~/") {
             pattern_from = 0;

@@ -85,7 +85,7 @@ impl Reader<'_> {
         match target.path() {
             _ if is_in(NOT_FILES, &target.text) => {}
             Some(path) if !is_special(&path) => {
-                self.found.file(File { path, writes, is_redirect: true });
+                self.found.file(File::new(path, writes, true));
             }
             Some(_) => self.found.doubt_about(&target.source, "is not an ordinary file"),
             None => self.found.doubt_about(&target.source, "names a file only when the line runs"),

@@ -13,6 +13,8 @@ pub(super) struct Word {
     /// Without its quotes, and with a [`HOLE`] for each expansion.
     pub(super) text: String,
     pub(super) count: Count,
+    /// `text` as it was before it was cut at a `{a,b}` or an `[ab]`, if it was.
+    pub(super) uncut: Option<String>,
 }
 
 /// How many arguments a word becomes.

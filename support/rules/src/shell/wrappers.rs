@@ -194,5 +194,5 @@ impl Wrapper {
 
 /// The arguments that `xargs` adds.
 fn from_input() -> Word {
-    Word { source: String::new(), text: HOLE.to_string(), count: Count::Any }
+    Word { text: HOLE.to_string(), count: Count::Any, ..Word::default() }
 }
