@@ -125,6 +125,9 @@ impl<'a> Bench<'a> {
     pub(crate) fn type_check(&self, files: &Files) -> Result<Build> {
         let mut cargo = self.cargo("check");
         cargo.args(["--workspace", "--all-targets"]);
+        // This is done once, so being incremental only costs. Debug info costs a check nothing, and
+        // at a level that nobody builds with, it keeps this check apart from the workspace's.
+        cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_DEV_DEBUG", "line-directives-only");
         self.compile(files, cargo)
     }
 

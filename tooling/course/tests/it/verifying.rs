@@ -28,6 +28,18 @@ fn a_warning_in_a_fresh_workspace_is_caught() {
 }
 
 #[test]
+fn a_test_that_is_no_checkpoint_is_off_for_a_learner_or_caught() {
+    let tiny = Tiny::new();
+    tiny.edit("course", SUMS, "pub struct", "#[test]\nfn unit() {}\n\npub struct");
+    tiny.ok("course", "verify double");
+
+    // On one line, it is not seen to be a test.
+    tiny.edit("course", SUMS, "#[test]\n", "#[test] ");
+    let said = tiny.run("course", "verify double").stdout;
+    assert!(said.contains("no other test, but see `unit`"), "{said}");
+}
+
+#[test]
 fn two_exercises_cannot_share_code() {
     let tiny = Tiny::new();
     tiny.edit("course", "exercises/s02-signs/20-square.toml", "s02-signs/src/extra", SIGNS);
