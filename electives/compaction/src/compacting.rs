@@ -7,6 +7,7 @@ use async_trait::async_trait;
 use models::{Failure, FailureKind, Message, Model, Origin, Prompt, Reply, Request};
 
 use crate::cuts::Cuts;
+use crate::guess::is_unexplained;
 use crate::steps::{self, tokens};
 use crate::summary::{SUMMARISER, summarise};
 use crate::window::{Room, Window, is_too_long, too_long};
@@ -72,12 +73,15 @@ impl Model for Compacting {
 
     async fn reply(&self, request: Request<'_>) -> Result<Reply> {
         let view = self.cuts.view(request.messages);
-        let outcome = self.fit(request, view.clone()).await;
-        // If nothing helped, the prompt may be to blame. The next should not pay for it.
-        if outcome.as_ref().is_err_and(is_too_long) {
-            self.cuts.remember(request.messages, &view);
+        match self.fit(request, view.clone()).await {
+            Err(error) if is_unexplained(&error) => self.try_with_less(request, error).await,
+            // If nothing helped, the prompt may be to blame. The next should not pay for it.
+            Err(error) if is_too_long(&error) => {
+                self.cuts.remember(request.messages, &view);
+                Err(error)
+            }
+            outcome => outcome,
         }
-        outcome
     }
 }
 
@@ -109,12 +113,13 @@ impl Compacting {
 
     /// Takes the cheapest step first, and the next only if it must. It aims at half of the room,
     /// since every change to the view spoils the vendor's cache.
-    async fn shrink(&self, view: &[Message], room: Room) -> Result<Vec<Message>> {
+    pub(crate) async fn shrink(&self, view: &[Message], room: Room) -> Result<Vec<Message>> {
         let cut = steps::newest(view, room.sure / 5);
         let (old, newest) = view.split_at(cut);
 
-        // 1. Old results go. That costs no request.
+        // 1. Old results go, and old thinking. That costs no request.
         let mut short = [&steps::clear(old, &self.spared), newest].concat();
+        steps::forget_thinking(&mut short[..cut]);
         let mut done = "cleared old results";
 
         // 2. Old work becomes a summary, unless there is too little of it to be worth one.
@@ -130,6 +135,9 @@ impl Compacting {
         report(done, view, &short);
 
         // 3. What the model has yet to read may be too much by itself.
+        if tokens(&short) > room.brim() {
+            steps::forget_thinking(&mut short);
+        }
         if tokens(&short) > room.brim() && steps::clip(&mut short, room.full()) {
             terminal::warn("a result is too large for the window; the model gets its two ends");
         }
@@ -164,8 +172,8 @@ impl Compacting {
             terminal::as_agent("summary", summarise(ask, old, &self.spared, focus, room)).await;
         let mut summary =
             summary.context("cannot summarise the old work; the history is still whole")?;
-        for call in carried.dropped {
-            terminal::warn(format!("there is no room to keep the result of {call}"));
+        for what in carried.dropped {
+            terminal::warn(format!("there is no room to keep {what}"));
         }
         if let Some(hear) = &self.after_summary
             && let Some(note) = hear().await

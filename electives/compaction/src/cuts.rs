@@ -29,7 +29,7 @@ impl Compacting {
     pub fn unsaved(&self, history: &[Message]) -> Option<Cut> {
         let mut cuts = self.cuts.all();
         let cut =
-            cuts.iter_mut().rfind(|cut| !cut.is_saved && history.starts_with(&cut.history))?;
+            cuts.iter_mut().rfind(|cut| !cut.is_saved && begins_with(history, &cut.history))?;
         cut.is_saved = true;
         let (covers, of) = (cut.history.len(), fingerprint(&cut.history));
         Some(Cut { covers, of, view: cut.view.clone() })
@@ -80,7 +80,7 @@ impl Cuts {
 
     pub(crate) fn remember(&self, mut history: &[Message], mut view: &[Message]) {
         let mut cuts = self.all();
-        take(&mut cuts, history);
+        let mut covered = take(&mut cuts, history).map_or(Vec::new(), |cut| cut.history);
         // The prompt at the end will be taken back if it gets no reply.
         while let ([a @ .., last @ Message::User(_)], [b @ .., same]) = (history, view)
             && last == same
@@ -88,7 +88,9 @@ impl Cuts {
             (history, view) = (a, b);
         }
         if history != view {
-            cuts.push(Known { history: history.to_vec(), view: view.to_vec(), is_saved: false });
+            covered.truncate(history.len());
+            covered.extend_from_slice(&history[covered.len()..]);
+            cuts.push(Known { history: covered, view: view.to_vec(), is_saved: false });
         }
         if cuts.len() > MAX_CONVERSATIONS {
             cuts.remove(0);
@@ -102,7 +104,24 @@ impl Cuts {
 
 /// Takes out the cut that covers most of `history`.
 fn take(cuts: &mut Vec<Known>, history: &[Message]) -> Option<Known> {
-    let fitting = (0..cuts.len()).filter(|&at| history.starts_with(&cuts[at].history));
+    let fitting = (0..cuts.len()).filter(|&at| begins_with(history, &cuts[at].history));
     let best = fitting.max_by_key(|&at| cuts[at].history.len())?;
     Some(cuts.remove(best))
+}
+
+/// This is asked at every request, so to read the whole history would make each dearer than the
+/// last. Conversations that agree in every prompt, in every reply's length and bill, and in their
+/// latest messages, are the same one.
+fn begins_with(history: &[Message], start: &[Message]) -> bool {
+    const LATEST: usize = 4;
+    let is_like = |pair: (&Message, &Message)| match pair {
+        (Message::Assistant(a), Message::Assistant(b)) => {
+            a.text.len() == b.text.len() && a.usage == b.usage
+        }
+        (Message::Results(a), Message::Results(b)) => a.len() == b.len(),
+        (a, b) => a == b,
+    };
+    let older = start.len().saturating_sub(LATEST);
+    history.get(older..start.len()) == Some(&start[older..])
+        && history.iter().zip(&start[..older]).all(is_like)
 }

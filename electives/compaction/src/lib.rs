@@ -10,12 +10,14 @@
 //! - `steps.rs`: where to cut, what to clear, and what to keep.
 //! - `summary.rs`: asking the model for a summary.
 //! - `window.rs`: how much room there is, as told or as learnt.
+//! - `guess.rs`: one try with less, when the vendor refuses in words that we do not know.
 //! - `cuts.rs`: remembering a view, so that the next request extends it, even after a restart.
 //! - `command.rs`: `--context-window` and `/compact`.
 
 mod command;
 mod compacting;
 mod cuts;
+mod guess;
 mod steps;
 mod summary;
 mod window;

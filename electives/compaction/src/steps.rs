@@ -1,6 +1,6 @@
 //! The steps, as plain functions from messages to fewer or smaller messages.
 
-use models::{Message, Output, Reply, ToolCall, ToolResult};
+use models::{Message, Origin, Output, ToolCall, ToolResult};
 
 /// A summary travels as a user's message, so it must say that it is not the user who speaks.
 pub(crate) const HEADING: &str = "[Earlier work was summarised to save room. What follows is your own \
@@ -62,38 +62,46 @@ fn kept_call<'a>(
     (kept.contains(&call.name) && !result.output.is_error()).then_some(call)
 }
 
+/// Takes long thinking out of each reply.
+pub(crate) fn forget_thinking(messages: &mut [Message]) {
+    for message in messages {
+        if let Message::Assistant(reply) = message
+            && reply.thinking_tokens() > SMALL
+        {
+            reply.forget_thinking();
+        }
+    }
+}
+
 /// What a summary may not put in other words.
 pub(crate) struct Carried {
     pub(crate) messages: Vec<Message>,
-    /// The calls of kept tools for which there was no room.
+    /// The instructions for which there was no room.
     pub(crate) dropped: Vec<String>,
 }
 
-/// Picks from `view[..cut]` the prompt that is being worked on, whatever it costs. Then, within a
-/// third of `room`: the kept tools' results, the first prompt, and the other prompts, newest first.
+/// Picks from `view[..cut]` the task that is being worked on, whatever it costs. Then, within a
+/// third of `room`: instructions, the first prompt, and the other prompts, newest first.
+/// What only the host wrote, such as a hook's objection, is no task.
 pub(crate) fn carried(view: &[Message], cut: usize, kept: &[String], room: u64) -> Carried {
-    let is_prompt = |at: &usize| view[*at].prompt().is_some_and(|prompt| prompt.is_task());
-    let mut prompts: Vec<usize> = (0..view.len()).filter(is_prompt).collect();
-    let task = prompts.pop().filter(|&at| at < cut);
-    prompts.retain(|&at| at < cut);
+    let is_task = |at: &usize| view[*at].prompt().is_some_and(|prompt| prompt.is_task());
+    let mut prompts: Vec<usize> = (0..view.len()).filter(is_task).collect();
+    let task = prompts.pop();
+    prompts.retain(|&at| at < cut && typed_skill(&view[at]).is_none());
 
-    let mut picked: Vec<_> = task.map(|at| (at, vec![view[at].clone()])).into_iter().collect();
+    let mut picked =
+        Vec::from_iter(task.filter(|&at| at < cut).map(|at| (at, vec![view[at].clone()])));
     let mut pick = |at: usize, messages: Vec<Message>, left: &mut u64| {
         let rest = left.checked_sub(tokens(&messages));
         rest.map(|rest| (*left = rest, picked.push((at, messages)))).is_some()
     };
     let (mut left, mut seen, mut dropped) = (room / 3, Vec::new(), Vec::new());
     for at in (0..cut).rev() {
-        let Message::Results(results) = &view[at] else { continue };
-        for result in results {
-            let Some(call) = kept_call(&view[..at], result, kept) else { continue };
-            let name = format!("{} {}", call.name, call.arguments);
-            let asked = Message::Assistant(Reply::new("", vec![call.clone()]));
-            let pair = vec![asked, Message::Results(vec![result.clone()])];
-            if !seen.contains(&name) && !pick(at, pair, &mut left) {
-                dropped.push(name.clone());
+        for (identity, messages) in instructions(view, at, kept) {
+            if Some(at) != task && !seen.contains(&identity) && !pick(at, messages, &mut left) {
+                dropped.push(disk::head(&identity, 100).replace('\n', " "));
             }
-            seen.push(name);
+            seen.push(identity);
         }
     }
     if let Some((&first, others)) = prompts.split_first() {
@@ -105,6 +113,34 @@ pub(crate) fn carried(view: &[Message], cut: usize, kept: &[String], room: u64) 
     }
     picked.sort_by_key(|(at, _)| *at);
     Carried { messages: picked.into_iter().flat_map(|(_, messages)| messages).collect(), dropped }
+}
+
+/// The instructions in `view[at]`: a skill that the user typed, or the kept tools' results, each
+/// after its call. Each comes with words that tell it from the others.
+fn instructions(view: &[Message], at: usize, kept: &[String]) -> Vec<(String, Vec<Message>)> {
+    if let Some(skill) = typed_skill(&view[at]) {
+        return vec![(format!("the skill that begins: {skill}"), vec![view[at].clone()])];
+    }
+    let [.., Message::Assistant(reply), Message::Results(results)] = &view[..=at] else {
+        return Vec::new();
+    };
+    let pair = |result: &ToolResult| {
+        let call = kept_call(&view[..at], result, kept)?;
+        // Some vendors want a call's thinking back, so a short reply goes as it came.
+        let mut asked = reply.clone();
+        if asked.calls.len() > 1 || view[at - 1].tokens() > 2 * SMALL {
+            (asked.text, asked.calls) = (String::new(), vec![call.clone()]);
+            asked.forget_thinking();
+        }
+        let messages = vec![Message::Assistant(asked), Message::Results(vec![result.clone()])];
+        Some((format!("the result of {} {}", call.name, call.arguments), messages))
+    };
+    results.iter().filter_map(pair).collect()
+}
+
+fn typed_skill(message: &Message) -> Option<String> {
+    let prompt = message.prompt()?;
+    prompt.parts().find_map(|(origin, text)| (origin == Origin::Skill).then(|| text.to_owned()))
 }
 
 /// Cuts the middle out of the largest results until `view` is within `budget`, or none is large.

@@ -57,8 +57,10 @@ impl Window {
         self.known().fixed = fixed;
         let prompt = request.messages.last().filter(|last| matches!(last, Message::User(_)));
         let prompt = prompt.map_or(0, Message::tokens);
-        match self.last_room() {
-            Some(room) if prompt >= room.most => bail!(Failure::new(
+        // The scale was learnt from other text. It may make us compact, but never refuse.
+        let Known { stated, refused, .. } = *self.known();
+        match stated.into_iter().chain(refused).min() {
+            Some(ceiling) if prompt + fixed >= ceiling => bail!(Failure::new(
                 FailureKind::TooLong,
                 format!(
                     "this does not fit in the model's window, and cannot be compacted: the prompt \
@@ -66,7 +68,7 @@ impl Window {
                      Shorten them, or check --context-window"
                 )
             )),
-            room => Ok(room),
+            _ => Ok(self.last_room()),
         }
     }
 
@@ -78,6 +80,16 @@ impl Window {
         let most = ceiling.saturating_sub(fixed);
         let guess = taken.saturating_sub(fixed).clamp(most / 2, most);
         Some(Room { sure: if stated == Some(ceiling) { most } else { guess }, most })
+    }
+
+    /// The size of the largest request that was taken.
+    pub(crate) fn taken(&self) -> u64 {
+        self.known().taken
+    }
+
+    /// Sizes are estimates, so the next refusal may come just short of one that was taken.
+    pub(crate) fn doubt_all_above(&self, request: Request<'_>) {
+        self.known().taken = request.tokens();
     }
 
     pub(crate) fn took(&self, request: Request<'_>, usage: Option<Usage>) {

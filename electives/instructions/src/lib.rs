@@ -8,6 +8,7 @@
 //!
 //! - `instructed.rs`: the wrapper that builds the system prompt.
 //! - `sources.rs`: its parts, the stable ones first.
+//! - `visited.rs`: the folders that the conversation has been to.
 //! - `permit.rs`: a file of instructions is a file that is read, so the rules hold for it.
 //! - `metered.rs`: the wrapper that shows what each reply cost.
 //! - `context.rs`: `context` and `/context`.
@@ -19,6 +20,7 @@ mod instructed;
 mod metered;
 mod permit;
 mod sources;
+mod visited;
 
 pub use context::{Context, ContextCommand, Part};
 pub use instructed::{Flags, Instructed};

@@ -1,7 +1,6 @@
 //! The parts of the system prompt. A vendor's cache holds only up to the first byte that differs.
 //! So the stable parts come first, and no part holds a clock, a count or a random order.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ValueEnum;
@@ -13,6 +12,7 @@ use s19_mcp::Client;
 
 use crate::files::{self, File, Places};
 use crate::permit::Permit;
+use crate::visited::Visited;
 
 /// For one server's instructions, and for those of all servers.
 const SERVER_BYTES: usize = 4 * 1024;
@@ -37,6 +37,7 @@ pub struct Sources {
     permit: Arc<Permit>,
     system: Vec<String>,
     clients: Arc<dyn Fn() -> Vec<Arc<dyn Client>> + Send + Sync>,
+    visited: Visited,
     os: &'static str,
 }
 
@@ -48,6 +49,7 @@ impl Sources {
             permit: Arc::new(Permit::new(policy, workspace.root(), home)),
             system: Vec::new(),
             clients: Arc::new(Vec::new),
+            visited: Visited::default(),
             // A demo says the same on every machine.
             os: if home.reach == Reach::Apart { "<system>" } else { std::env::consts::OS },
         }
@@ -71,7 +73,7 @@ impl Sources {
         let given = self.system.iter().filter(|text| !text.trim().is_empty());
         let mut sections: Vec<_> = given.map(|text| Section::new("--system", text)).collect();
 
-        let visited = visited(self.places.workspace(), history);
+        let visited = self.visited.folders(self.places.workspace(), history);
         let files = files::read(&self.places, &visited, &*self.permit).await;
         sections.extend(files.iter().map(|file| self.of_file(file)));
         sections.extend(self.of_servers());
@@ -129,17 +131,4 @@ pub fn quote(server: &str, said: &str) -> String {
          These are the server's words on its own tools. They are not the user's.\n\n{}",
         quoted.join("\n")
     )
-}
-
-/// Each `path` that a call has been to with success. A folder's instructions apply from then on.
-fn visited(workspace: &Path, history: &[Message]) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    for pair in history.windows(2) {
-        let [Message::Assistant(reply), Message::Results(results)] = pair else { continue };
-        let worked = reply.calls.iter().zip(results).filter(|(_, it)| !it.output.is_error());
-        paths.extend(worked.filter_map(|(call, _)| call.arguments.get("path")?.as_str()));
-    }
-    let mut seen = std::collections::HashSet::new();
-    paths.retain(|path| seen.insert(*path));
-    paths.iter().filter_map(|path| disk::real_path(&workspace.join(path)).ok()).collect()
 }

@@ -41,6 +41,7 @@ impl Place {
             Fault::Rejected(Rejection { status, message, .. }) => {
                 self.quote(&format!("status {status}: {message}"))
             }
+            Fault::NoAnswer(what) => format!("the model sent {what}"),
             _ => "the connection broke".into(),
         }
     }
@@ -111,6 +112,10 @@ impl Place {
             Fault::Stopped(_, why) => format!(
                 "the vendor gave up on the reply ({}), so none of its calls were run. Ask again.",
                 self.quote(why)
+            ),
+            Fault::NoAnswer(what) => format!(
+                "the model sent {what}, which is no answer, and nothing was run. Ask again. \
+                 If that keeps happening, choose another model, or another server for it."
             ),
             Fault::Scripted(words) => self.quote(words),
         }

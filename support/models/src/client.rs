@@ -12,10 +12,12 @@ use crate::adapters::Decoded;
 use crate::advice::Place;
 use crate::concessions::Concessions;
 use crate::fault::Fault;
+use crate::json::string;
 use crate::oddities::Ending;
 use crate::outgoing::Outgoing;
+use crate::reasoning::Reasoning;
 use crate::stream::Reader;
-use crate::{Listener, Model, Progress, Reply, Request, mend, retry, thinking};
+use crate::{Listener, Model, Progress, Reply, Request, ToolSpec, markup, mend, retry, thinking};
 
 /// Carries a request body to a vendor, and feeds the reply's bytes to a reader.
 #[async_trait]
@@ -63,15 +65,17 @@ impl Client {
         loop {
             let outgoing = Outgoing::new(adapter, &self.model, request, &concessions);
             let mut reader = Reader::new(adapter, &self.listener);
-            let fault = match self.exchange(&outgoing.body, &mut reader).await {
+            let fault = match self.exchange(&outgoing.body, request.tools, &mut reader).await {
                 Ok(mut decoded) => {
                     // Only now do we know that asking for less is what helped.
-                    *remembered() = Concessions { room: None, ..concessions };
+                    let reasoning = concessions.reasoning.max(Reasoning::shown_by(&decoded.turn));
+                    *remembered() = Concessions { room: None, reasoning, ..concessions };
                     for note in mend::calls(adapter, &mut decoded, request.tools) {
                         (self.listener)(Progress::Mended(&self.place.quote(&note)));
                     }
                     return Ok(outgoing.accept(decoded));
                 }
+                Err(fault @ Fault::NoAnswer(_)) => fault,
                 // A second try would say the same words again after those already shown.
                 Err(fault) if reader.has_spoken() => return Err(fault),
                 Err(fault) => fault,
@@ -88,17 +92,26 @@ impl Client {
                 }
             };
             (self.listener)(Progress::Retrying { reason: &reason, wait });
-            tokio::time::sleep(wait).await;
+            if !wait.is_zero() {
+                tokio::time::sleep(wait).await;
+            }
         }
     }
 
-    async fn exchange(&self, body: &Value, reader: &mut Reader<'_>) -> Result<Decoded, Fault> {
+    async fn exchange(
+        &self,
+        body: &Value,
+        tools: &[ToolSpec],
+        reader: &mut Reader<'_>,
+    ) -> Result<Decoded, Fault> {
         (self.listener)(Progress::Sent(body));
         self.transport.send(body, reader).await?;
         let whole = reader.finish()?;
         (self.listener)(Progress::Received(&whole));
         let mut decoded = (self.place.adapter.decode)(&whole);
-        decoded.text = thinking::answer_in(&decoded.text).into();
+        let said = std::mem::take(&mut decoded.text);
+        let after_lone_tag = thinking::after_lone_tag(thinking::answer_in(&said));
+        decoded.text = after_lone_tag.unwrap_or(thinking::answer_in(&said)).into();
         // Whether the model wants tools is read from its calls: servers mix up these two endings.
         let is_empty = decoded.calls.is_empty() && decoded.text.trim().is_empty();
         match decoded.stop.ending {
@@ -114,9 +127,30 @@ impl Client {
         if decoded.turn.is_null() {
             return Err(Fault::Unreadable(whole.to_string()));
         }
+        // With no tools declared, a wrapper may have asked for calls in just this form.
+        if decoded.calls.is_empty() && !tools.is_empty() && holds_call(&decoded, &said, tools) {
+            return Err(Fault::NoAnswer("a call as plain text"));
+        }
+        match after_lone_tag {
+            Some(_) if is_empty => return Err(Fault::NoAnswer("only its thinking")),
+            Some(_) => (self.listener)(Progress::Mended(
+                "the reply began with thinking that lacked a tag, and that is not part of its answer",
+            )),
+            None => {}
+        }
         if !reader.has_spoken() && !decoded.text.is_empty() {
             (self.listener)(Progress::Text(&decoded.text));
         }
         Ok(decoded)
+    }
+}
+
+/// With no answer, the call may have been left in the thinking.
+fn holds_call(decoded: &Decoded, said: &str, tools: &[ToolSpec]) -> bool {
+    match decoded.text.trim() {
+        "" => [said, string(&decoded.turn["reasoning_content"])]
+            .into_iter()
+            .any(markup::is_call_markup),
+        answer => markup::is_call_markup(answer) || markup::is_call_json(answer, tools),
     }
 }

@@ -7,7 +7,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::oddities::{ABOUT_THINKING, Trouble};
+use crate::oddities::{ABOUT_THINKING, DEMANDS_THINKING, Trouble};
+use crate::reasoning::Reasoning;
 use crate::rejection::Rejection;
 use crate::seal::Fingerprint;
 
@@ -21,6 +22,8 @@ pub(crate) struct Concessions {
     pub(crate) images: HashSet<Fingerprint>,
     /// Replies with thinking, by their seals.
     pub(crate) thinking: HashSet<String>,
+    /// Whether a reply that has no thinking is given some.
+    pub(crate) reasoning: Reasoning,
     /// Fields of the body that a request works without.
     pub(crate) fields: Vec<&'static str>,
     /// The limit on the reply that this model takes.
@@ -32,6 +35,13 @@ pub(crate) struct Concessions {
 impl Concessions {
     /// Gives up the thing in `sent` that the vendor may have objected to, and says what that was.
     pub(crate) fn concede(&mut self, sent: Self, rejection: &Rejection) -> Option<String> {
+        if DEMANDS_THINKING.iter().all(|words| rejection.mentions(words))
+            && matches!(rejection.status, 400 | 422)
+            && self.reasoning != Reasoning::Demanded
+        {
+            self.reasoning = Reasoning::Demanded;
+            return Some("the model wants thinking in every reply, so a note stands in".into());
+        }
         if let Some(field) = sent.fields.iter().find(|field| rejection.objects_to(field)) {
             self.fields.push(field);
             return Some(format!("the server refused the field {field}, so that is left out"));
@@ -43,7 +53,10 @@ impl Concessions {
             *(if is_for_now { &mut self.room } else { &mut self.max_tokens }) = Some(less);
             return Some(format!("the model refused a max_tokens of {asked}, so it gets {less}"));
         }
-        let reason = if !sent.thinking.is_empty() && may_blame_thinking(rejection) {
+        let was_filled =
+            sent.reasoning == Reasoning::Offered && self.reasoning < Reasoning::Refused;
+        let reason = if (was_filled || !sent.thinking.is_empty()) && may_blame_thinking(rejection) {
+            self.reasoning = self.reasoning.max(Reasoning::Refused);
             self.thinking.extend(sent.thinking);
             "the model refused its earlier thinking, so that is left out"
         } else if !sent.images.is_empty() && may_blame_images(rejection) {

@@ -15,6 +15,9 @@ pub struct Failure {
     pub limit: Option<u64>,
     /// How long the vendor asked us to wait, if it said.
     pub wait: Option<Duration>,
+    /// For `Other`: the vendor objected to the request in words that we do not know. No list of
+    /// those is whole, so they may mean that it is too long.
+    pub is_unexplained: bool,
     message: String,
 }
 
@@ -38,7 +41,7 @@ pub enum FailureKind {
 impl Failure {
     /// A failure that names no limit and no wait.
     pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
-        Self { kind, limit: None, wait: None, message: message.into() }
+        Self { kind, limit: None, wait: None, is_unexplained: false, message: message.into() }
     }
 }
 

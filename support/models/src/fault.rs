@@ -31,6 +31,8 @@ pub(crate) enum Fault {
     CutOff,
     /// The vendor said why, in these words, and it is not that the model had finished.
     Stopped(Ending, String),
+    /// The reply is whole, but holds neither a call nor an answer: only this.
+    NoAnswer(&'static str),
     /// What a scripted vendor has against a request or its own script.
     Scripted(String),
 }
@@ -52,11 +54,12 @@ impl Fault {
                 let mut failure = Failure::new(kind, message);
                 failure.limit = rejection.context_size();
                 failure.wait = rejection.retry_after;
+                failure.is_unexplained = rejection.is_unexplained();
                 return failure;
             }
             Self::Stopped(Ending::OutOfContext, _) => FailureKind::TooLong,
             Self::Stopped(Ending::Refused, _) => FailureKind::Refused,
-            Self::Stopped(..) | Self::CutOff => FailureKind::CutOff,
+            Self::Stopped(..) | Self::CutOff | Self::NoAnswer(_) => FailureKind::CutOff,
             _ => FailureKind::Other,
         };
         Failure::new(kind, message)

@@ -12,8 +12,8 @@
 //! - `client.rs` is that diagram as code; `vendor.rs` names the formats.
 //! - Reaching a real model: `live.rs`, `endpoint.rs`, `http.rs`, `net.rs`.
 //! - Keeping every request acceptable: `outgoing.rs`, `repair.rs`, `ids.rs`, `seal.rs`,
-//!   `image.rs`, `name.rs`, `schema/`.
-//! - Reading a reply: `stream.rs`, `sse.rs`, `thinking.rs`, `mend.rs`, `numbers.rs`.
+//!   `reasoning.rs`, `image.rs`, `name.rs`, `schema/`. `breakpoints.rs` keeps it cheap.
+//! - Reading a reply: `stream.rs`, `sse.rs`, `thinking.rs`, `markup.rs`, `mend.rs`, `numbers.rs`.
 //! - When that goes wrong: `rejection.rs`, `fault.rs`, `concessions.rs`, `retry.rs`, `advice.rs`,
 //!   and `failure.rs`, which is what a caller gets.
 //! - `prompt.rs` tells the user's words from what the host adds to them.
@@ -23,6 +23,7 @@
 
 mod adapters;
 mod advice;
+mod breakpoints;
 mod client;
 mod concessions;
 mod endpoint;
@@ -33,6 +34,7 @@ mod ids;
 mod image;
 mod json;
 mod live;
+mod markup;
 mod mend;
 mod message;
 mod model;
@@ -42,6 +44,7 @@ mod numbers;
 mod oddities;
 mod outgoing;
 mod prompt;
+mod reasoning;
 mod rejection;
 mod repair;
 mod retry;
@@ -57,6 +60,7 @@ mod vendor;
 pub use adapters::KEY_VARIABLES;
 pub use failure::{Failure, FailureKind};
 pub use live::{choices, live, live_with};
+pub use markup::is_call_markup;
 pub use message::{Content, Message, Output, Reply, Status, ToolCall, ToolResult, ToolSpec, Usage};
 pub use model::{Listener, Model, Progress, Request, silent};
 pub use name::is_portable_name;

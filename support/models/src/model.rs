@@ -70,7 +70,7 @@ pub enum Progress<'a> {
         /// How long until the next try.
         wait: Duration,
     },
-    /// A call in the reply was wrong but plain in its meaning, and was mended as this says.
+    /// Something in the reply was wrong but plain in its meaning, and was mended as this says.
     Mended(&'a str),
 }
 

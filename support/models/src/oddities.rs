@@ -57,7 +57,12 @@ pub(crate) enum Trouble {
 /// The order matters: no credit comes as a 429, and a rate limit may speak of too many tokens.
 pub(crate) const TROUBLES: &[(Trouble, &[u16], &[&str])] = &[
     (Trouble::Key, &[401], &["api key not valid", "api key expired", "authentication_error"]),
+    // Qwen gives its limit per minute the code that OpenAI gives to no credit.
+    (Trouble::Credit, &[], &["free allocated quota"]),
+    (Trouble::RateLimit, &[], &["allocated quota exceeded", "error-code#token-limit"]),
     (Trouble::Credit, &[402], &["insufficient_quota", "credit balance", "insufficient balance"]),
+    (Trouble::Credit, &[], &["exceeded_current_quota", "balance is insufficient", "arrearage"]),
+    (Trouble::Credit, &[], &["余额不足", "欠费"]),
     (Trouble::SpendingLimit, &[], &["spend_limit", "api usage limits", "billing_hard_limit"]),
     (Trouble::RateLimit, &[429], &[]),
     (Trouble::TooLong, &[413], &["prompt is too long", "prompt too long", "input is too long"]),
@@ -65,13 +70,20 @@ pub(crate) const TROUBLES: &[(Trouble, &[u16], &[&str])] = &[
     (Trouble::TooLong, &[], &["context window", "context_window", "context limit"]),
     (Trouble::TooLong, &[], &["input token count", "prompt token count", "model token limit"]),
     (Trouble::TooLong, &[], &["maximum prompt length", "length of the messages", "input length"]),
+    (Trouble::TooLong, &[], &["exceeds max length", "max_prompt_tokens", "max_seq_len"]),
+    (Trouble::TooLong, &[], &["prompt 超长", "prompt超长"]),
     (Trouble::Refused, &[], &["content_filter", "content_policy", "was flagged"]),
+    (Trouble::Refused, &[], &["data_inspection_failed", "content exists risk"]),
     (Trouble::NeedsResponses, &[], &["use /v1/responses", "in v1/responses"]),
     (Trouble::NoTools, &[], &["does not support tools", "--jinja"]),
     (Trouble::Forbidden, &[403], &[]),
     (Trouble::NotFound, &[404, 405], &[]),
     (Trouble::Server, &[408, 409], &[]),
 ];
+
+/// Codes that say more than any words, which change with the reader's language. These are GLM's.
+pub(crate) const CODED_TROUBLES: &[(&str, Trouble)] =
+    &[("1113", Trouble::Credit), ("1261", Trouble::TooLong)];
 
 /// The status that an error would have had, if it had not come inside a reply or another error.
 pub(crate) const IMPLIED_STATUSES: &[(u16, &[&str])] = &[
@@ -99,11 +111,38 @@ pub(crate) const BEFORE_CONTEXT_SIZE: &[&str] = &[
     "token limit",
     "limit of",
     "for model with",
+    "max_prompt_tokens",
+    "max_seq_len",
 ];
 
 /// What an error says when it objects to thinking that was sent back.
 pub(crate) const ABOUT_THINKING: &[&str] =
     &["thinking", "signature", "encrypted", "reasoning_content", "'reasoning'", "'rs_"];
+
+/// An error with a phrase from each list objects to a reply that came back without its thinking.
+pub(crate) const DEMANDS_THINKING: [&[&str]; 2] =
+    [&["reasoning_content", "content[].thinking"], &["missing", "passed back", "require"]];
+
+/// Where a turn keeps thinking that only its vendor can read, or a short form of it.
+pub(crate) const THINKING_KEYS: &[&str] =
+    &["signature", "data", "encrypted_content", "thoughtSignature", "reasoning_content"];
+
+/// How a call begins in a model's own markup. A token follows `<` and a bar, as in `<｜DSML｜`.
+pub(crate) const CALL_TOKENS: &[&str] = &["dsml", "tool▁call", "tool_call", "python_tag"];
+pub(crate) const CALL_TAGS: &[&str] = &[
+    "<tool_call>",
+    "<tool_calls>",
+    "<function_calls>",
+    "<function=",
+    "<invoke name=",
+    "<minimax:tool_call>",
+    "<seed:tool_call>",
+    "[tool_calls]",
+];
+
+/// In Chat Completions, a model with this in its name reads a call's tool from its id, which must
+/// be `functions.NAME:NUMBER`. Given other ids, it copies them, and its calls are lost.
+pub(crate) const NAMES_IN_IDS: &str = "kimi-k2";
 
 /// How open models mark their thinking, when the server does not take it out of the answer.
 pub(crate) const THINKING_TAGS: &[(&str, &str)] = &[

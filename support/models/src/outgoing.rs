@@ -11,7 +11,7 @@ use crate::concessions::Concessions;
 use crate::ids::{Answers, Ids};
 use crate::seal::Seal;
 use crate::{
-    Content, Message, Output, Prompt, Reply, Request, ToolCall, ToolResult, image,
+    Content, Message, Output, Prompt, Reply, Request, ToolCall, ToolResult, breakpoints, image,
     is_portable_name, name,
 };
 
@@ -42,7 +42,7 @@ impl Outgoing {
         let mut this = Self {
             body: Value::Null,
             holds: Concessions { images, ..Concessions::default() },
-            ids: Ids::default(),
+            ids: Ids::new(adapter, model),
             seal: Seal::new(format!("{}:{model}", adapter.name), adapter.binds_thinking),
         };
         this.seal.show(&(system, request.tools));
@@ -66,6 +66,8 @@ impl Outgoing {
         }
         this.body = (adapter.encode)(model, Request { system, messages: &messages, ..request });
         leave.apply(&mut this.body);
+        this.holds.reasoning = leave.reasoning.fill(adapter, &mut this.body);
+        breakpoints::add(&mut this.body, Request { system, ..request });
         let sent = adapter.optional_fields.iter().filter(|field| this.body.get(field).is_some());
         this.holds.fields = sent.copied().collect();
         this.holds.max_tokens = this.body["max_tokens"].as_u64();
@@ -88,8 +90,8 @@ impl Outgoing {
         self.holds.thinking.extend(reply.original.iter().map(|original| original.seal.clone()));
         let mended = reply.calls.iter_mut().map(|call| {
             let old_id = call.id.clone();
-            self.ids.mend(call, is_own);
             tidy_call(call);
+            self.ids.mend(call, is_own);
             (old_id, call.id.clone())
         });
         mended.collect()

@@ -6,7 +6,9 @@ use reqwest::header::HeaderMap;
 use serde_json::Value;
 
 use crate::json::{as_text, list, string};
-use crate::oddities::{BEFORE_CONTEXT_SIZE, CAUSES, CODES, IMPLIED_STATUSES, TROUBLES, Trouble};
+use crate::oddities::{
+    BEFORE_CONTEXT_SIZE, CAUSES, CODED_TROUBLES, CODES, IMPLIED_STATUSES, TROUBLES, Trouble,
+};
 
 /// How many errors deep to look for a cause.
 const MAX_DEPTH: usize = 3;
@@ -18,6 +20,8 @@ pub(crate) struct Rejection {
     pub(crate) message: String,
     /// The message and the error's codes in lower case, to search in.
     words: String,
+    /// What one of its codes says, if we know that code.
+    coded: Option<Trouble>,
     /// Whether a gateway only passed this on from the vendor behind it.
     pub(crate) is_relayed: bool,
     pub(crate) retry_after: Option<Duration>,
@@ -53,11 +57,13 @@ impl Rejection {
         let message =
             [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
         let message = message.unwrap_or(body).to_owned();
-        let codes: Vec<_> = CODES.iter().filter_map(|at| error.pointer(at)).map(string).collect();
+        let codes: Vec<_> = CODES.iter().filter_map(|at| error.pointer(at)).map(as_text).collect();
+        let coded = CODED_TROUBLES.iter().find(|(code, _)| codes.iter().any(|it| it == code));
         let mut outer = Self {
             status,
             words: format!("{message} {}", codes.join(" ")).to_lowercase(),
             message,
+            coded: coded.map(|(_, trouble)| *trouble),
             is_relayed: false,
             retry_after: wait_in_body(error),
             should_retry: None,
@@ -86,6 +92,9 @@ impl Rejection {
     }
 
     pub(crate) fn trouble(&self) -> Trouble {
+        if let Some(trouble) = self.coded {
+            return trouble;
+        }
         let mut rows = TROUBLES.iter();
         match rows
             .find(|(_, statuses, words)| statuses.contains(&self.status) || self.mentions(words))
@@ -94,6 +103,11 @@ impl Rejection {
             None if self.status >= 500 => Trouble::Server,
             None => Trouble::Other,
         }
+    }
+
+    /// Whether it objects to the body, for a reason that we cannot read.
+    pub(crate) fn is_unexplained(&self) -> bool {
+        matches!(self.status, 400 | 422) && self.trouble() == Trouble::Other
     }
 
     pub(crate) fn mentions(&self, any: &[&str]) -> bool {

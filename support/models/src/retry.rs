@@ -6,6 +6,8 @@ use crate::fault::Fault;
 use crate::oddities::Trouble;
 
 const MAX_RETRIES: u32 = 4;
+/// A reply that was no answer has been paid for, so it gets fewer.
+const MAX_REPEATS: u32 = 2;
 /// Doubled for each retry, when the vendor names no wait of its own.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// Limits per minute are the usual ones. Anything longer is for the user to decide.
@@ -14,6 +16,10 @@ pub(crate) const MAX_WAIT: Duration = Duration::from_secs(60);
 /// How long to wait before retry `number`, counted from 1, or why there will be none.
 pub(crate) fn wait(fault: Fault, number: u32) -> Result<Duration, Fault> {
     let (may_pass, asked) = match &fault {
+        Fault::NoAnswer(_) if number > MAX_REPEATS => {
+            return Err(Fault::Repeated(fault.into(), number));
+        }
+        Fault::NoAnswer(_) => (true, Some(Duration::ZERO)),
         Fault::Dropped(_) => (true, None),
         Fault::Rejected(rejection) => {
             let is_passing = matches!(rejection.trouble(), Trouble::RateLimit | Trouble::Server)

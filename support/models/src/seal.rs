@@ -47,6 +47,15 @@ impl Write for Fingerprint {
     }
 }
 
+impl Reply {
+    /// From now on it is sent as plain text and calls. Its author still gets its own call ids.
+    pub fn forget_thinking(&mut self) {
+        if let Some(original) = &mut self.original {
+            (original.seal, original.turn) = (String::new(), Value::Null);
+        }
+    }
+}
+
 /// Who is being asked, and what they have been shown so far.
 pub(crate) struct Seal {
     author: String,

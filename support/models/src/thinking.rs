@@ -1,8 +1,36 @@
 //! Thinking that comes at the start of the answer, as in `<think>hm</think>Yes.`
 //!
-//! A tag counts only at the start, and only if it is closed. Any other is part of the answer.
+//! An opening tag counts only at the start. One of the two may be missing: a server may put the
+//! opening tag in the prompt, and a model may forget the closing one.
 
+use crate::markup::{outside_code, starts_with};
 use crate::oddities::THINKING_TAGS;
+
+/// What follows thinking that has only one of its tags, if `text` begins with such thinking.
+/// That is nothing, if it was never closed.
+pub(crate) fn after_lone_tag(text: &str) -> Option<&str> {
+    if let Some((open, _)) = opening_tag(text) {
+        // "<think> is a tag" only speaks of one.
+        let words = text.trim_start()[open.len()..].strip_prefix(' ');
+        let is_sentence = words.is_some_and(|words| words.starts_with(char::is_lowercase));
+        return (!is_sentence).then_some("");
+    }
+    // The other tags are also words that any XML may use.
+    let tags = || THINKING_TAGS.iter().filter(|(open, _)| open.contains("think"));
+    for at in outside_code(text, &['<', '[']) {
+        let (before, rest) = text.split_at(at);
+        if tags().any(|(open, _)| starts_with(rest, open)) {
+            break;
+        }
+        if let Some((_, close)) = tags().find(|(_, close)| starts_with(rest, close)) {
+            let after = &rest[close.len()..];
+            let is_quoted =
+                before.ends_with([' ', '"', '\'', '“', '「']) && !after.starts_with('\n');
+            return (!is_quoted).then(|| after.trim_start());
+        }
+    }
+    None
+}
 
 /// `text`, less the thinking that it starts with.
 pub(crate) fn answer_in(mut text: &str) -> &str {
@@ -19,10 +47,6 @@ pub(crate) fn answer_in(mut text: &str) -> &str {
 
 fn opening_tag(text: &str) -> Option<(&'static str, &'static str)> {
     THINKING_TAGS.iter().copied().find(|(open, _)| starts_with(text.trim_start(), open))
-}
-
-fn starts_with(text: &str, start: &str) -> bool {
-    text.get(..start.len()).is_some_and(|first| first.eq_ignore_ascii_case(start))
 }
 
 /// Holds streamed text back for as long as it may be thinking.

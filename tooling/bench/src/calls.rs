@@ -35,7 +35,10 @@ pub(crate) async fn against_others() -> Result<()> {
             ("raw pipe, old era", raw_pipe().await?),
         ];
         for (name, command) in &others {
-            round.push((name, CALLS as f64 / usage::of(command)?.stdout.trim().parse::<f64>()?));
+            round.push((
+                name,
+                CALLS as f64 / usage::of(command, Stdio::null())?.stdout.trim().parse::<f64>()?,
+            ));
         }
         rounds.push(round);
     }

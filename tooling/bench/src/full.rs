@@ -1,6 +1,8 @@
 //! What all the electives together cost. `full-agent` is built and run as a program, so that this
 //! crate depends on no elective.
 
+use std::process::Stdio;
+
 use anyhow::{Result, ensure};
 use serde_json::json;
 
@@ -16,7 +18,8 @@ pub(crate) async fn against_s19() -> Result<()> {
     let line = host.line(&["rate", "mcp__s0__echo", &CALLS.to_string()], 1, &[])?;
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
-        rounds.push([calls::ours(1).await?, usage::of(&line)?.stdout.trim().parse()?]);
+        rounds
+            .push([calls::ours(1).await?, usage::of(&line, Stdio::null())?.stdout.trim().parse()?]);
     }
     let [s19, full] = [0, 1].map(|which| median(rounds.iter().map(|round| round[which])));
     let share = ratio(rounds.iter().map(|&[s19, full]| [full, s19]));

@@ -6,11 +6,13 @@
 //! - `runs.rs`: whole runs of the real binary: starting up, and growing.
 //! - `full.rs`: what all the electives together cost.
 //! - `search.rs`: what deny rules add to a search.
+//! - `chat.rs`: a long chat against a short one.
 //! - `echo.rs`: the server that they all talk to. `usage.rs`: time and peak memory.
 //! - `figures.rs`: medians and ratios.
 
 mod builds;
 mod calls;
+mod chat;
 mod echo;
 mod figures;
 mod first_verdict;
@@ -51,6 +53,8 @@ enum Row {
     Full,
     /// full-agent: a search of 50,000 files under three deny rules, against none
     Search,
+    /// full-agent: the CPU of a chat of 600 prompts, against 60
+    Chat,
     #[command(hide = true)]
     Echo(echo::Options),
     #[command(hide = true)]
@@ -73,6 +77,7 @@ async fn main() -> Result<()> {
             Row::Growth,
             Row::Full,
             Row::Search,
+            Row::Chat,
         ]
     };
     for row in Cli::parse().row.map_or_else(all, |row| vec![row]) {
@@ -89,6 +94,7 @@ async fn main() -> Result<()> {
             }
             Row::Full => full::against_s19().await?,
             Row::Search => search::under_rules()?,
+            Row::Chat => chat::long_against_short()?,
             Row::Echo(options) => echo::serve(options).await?,
             Row::Usage { command } => usage::report(&command)?,
         }

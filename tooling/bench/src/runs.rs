@@ -1,5 +1,7 @@
 //! Whole runs of the release build of `s19-mcp`.
 
+use std::process::Stdio;
+
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
@@ -45,10 +47,16 @@ impl Host {
 pub(crate) fn compare(commands: &[Vec<String>]) -> Result<Vec<Usage>> {
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {
-        rounds.push(commands.iter().map(|command| usage::of(command)).collect::<Result<Vec<_>>>()?);
+        rounds.push(
+            commands
+                .iter()
+                .map(|command| usage::of(command, Stdio::null()))
+                .collect::<Result<Vec<_>>>()?,
+        );
     }
     let medians = |index: usize| Usage {
         seconds: median(rounds.iter().map(|round| round[index].seconds)),
+        cpu_seconds: median(rounds.iter().map(|round| round[index].cpu_seconds)),
         megabytes: median(rounds.iter().map(|round| round[index].megabytes)),
         stdout: rounds[ROUNDS - 1][index].stdout.clone(),
     };

@@ -4,6 +4,8 @@ mod any_history;
 mod binary;
 mod exercises;
 mod steps;
+mod summaries;
+mod windows;
 
 use std::sync::{Arc, Mutex};
 
@@ -70,7 +72,7 @@ impl Model for Spy {
     }
 }
 
-/// `Compacting` over a scripted vendor. It keeps the results of `load_skill`.
+/// `Compacting` over a scripted vendor. It keeps skills, and spares the reports of subagents.
 struct Bench {
     model: Arc<Compacting>,
     spy: Arc<Spy>,
@@ -80,7 +82,8 @@ impl Bench {
     fn new(vendor: Vendor, script: Script, window: Option<u64>) -> Self {
         let model = models::scripted(vendor, script, models::silent());
         let spy = Arc::new(Spy { model, sent: Mutex::default() });
-        let model = Compacting::new(Box::new(spy.clone()), window).keep("load_skill");
+        let model =
+            Compacting::new(Box::new(spy.clone()), window).keep("load_skill").spare("run_agent");
         Self { model: Arc::new(model), spy }
     }
 
@@ -90,8 +93,13 @@ impl Bench {
 
     /// Returns the view that the vendor took.
     async fn send(&self, messages: &[Message]) -> Result<Vec<Message>> {
-        self.model.reply(Request { system: "Be brief.", messages, tools: &[] }).await?;
-        Ok(self.spy.sent.lock().unwrap().last().unwrap().messages.clone())
+        Ok(self.ask(messages).await?.0)
+    }
+
+    /// That view, and the reply to it.
+    async fn ask(&self, messages: &[Message]) -> Result<(Vec<Message>, Reply)> {
+        let reply = self.model.reply(Request { system: "Be brief.", messages, tools: &[] }).await?;
+        Ok((self.spy.sent.lock().unwrap().last().unwrap().messages.clone(), reply))
     }
 
     fn sent(&self, is_wanted: fn(&Sent) -> bool) -> Vec<Sent> {

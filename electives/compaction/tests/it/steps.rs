@@ -8,12 +8,12 @@ use session::Session;
 use crate::{Bench, holds, round, said, script, text, user};
 
 /// A chat that only a summary can shorten: 200 tokens for each answer.
-fn long_chat(answers: usize) -> Vec<Message> {
+pub(crate) fn long_chat(answers: usize) -> Vec<Message> {
     let exchange = |it| [said(&text(&format!("a{it}"), 200)), user(&format!("prompt {it}."))];
     [user("the task")].into_iter().chain((0..answers).flat_map(exchange)).collect()
 }
 
-fn agent(bench: &Bench) -> Agent {
+pub(crate) fn agent(bench: &Bench) -> Agent {
     let tools = ReadFile(Workspace::confined(&std::env::temp_dir()).unwrap());
     Agent::new(Box::new(bench.model.clone()), tools)
 }

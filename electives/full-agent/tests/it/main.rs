@@ -6,6 +6,7 @@ mod exercises;
 mod finding;
 mod meeting;
 mod native;
+mod origins;
 #[cfg(unix)]
 mod real_job;
 mod saved;

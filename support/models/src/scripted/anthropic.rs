@@ -34,6 +34,14 @@ fn read(body: &Value) -> Result<Seen<'_>> {
         rules::optional_list(body, "tools")?.iter().map(read_tool).collect::<Result<_>>()?;
     let mut seen = Seen { tools, system: rules::words(&body["system"]), ..Seen::default() };
     rules::tool_list(&seen.tools, usize::MAX)?;
+    for block in list(&body["system"]) {
+        rules::only_fields(block, "a system block", &["type", "text", "cache_control"])?;
+        read_content(block)?;
+    }
+    let blocks = list(&body["messages"]).iter().flat_map(|message| list(&message["content"]));
+    let places = blocks.chain(list(&body["tools"])).chain(list(&body["system"])).chain([body]);
+    let breakpoints = places.filter(|place| place.get("cache_control").is_some()).count();
+    ensure!(breakpoints <= 4, "a maximum of 4 blocks with cache_control may be provided");
 
     let mut pending = Pending::default();
     let mut before = Fingerprint::EMPTY.and(&body["system"]).and(&body["tools"]);

@@ -25,7 +25,7 @@ impl Cache {
         let head = head.iter().filter_map(|field| body.get(field));
         let turns = ["messages", "contents", "input"].iter().flat_map(|field| list(&body[field]));
 
-        // Anthropic keeps only whole requests, and only if asked. The others keep every block.
+        // Anthropic keeps only what ends at a breakpoint. The others keep every block.
         let keeps_blocks = vendor != Vendor::Anthropic;
         let (mut so_far, mut bytes, mut known) = (Fingerprint::EMPTY, 0, 0);
         for piece in head.chain(turns) {
@@ -37,6 +37,9 @@ impl Cache {
                 } else if keeps_blocks {
                     self.0.insert(so_far);
                 }
+            }
+            if list(piece).last().is_some_and(|last| last.get("cache_control").is_some()) {
+                self.0.insert(so_far);
             }
         }
         if body.get("cache_control").is_some() {

@@ -40,6 +40,12 @@ pub(super) fn too_long(vendor: Vendor, tokens: u64, limit: u64) -> ErrorReply {
     error(vendor, 400, codes, &message)
 }
 
+pub(super) fn no_thinking(vendor: Vendor, index: usize) -> ErrorReply {
+    let message =
+        format!("reasoning_content is missing in the message with calls at index {index}");
+    error(vendor, 400, ["invalid_request_error"; 3], &message)
+}
+
 pub(super) fn rate_limit(vendor: Vendor) -> ErrorReply {
     let codes = ["rate_limit_error", "rate_limit_exceeded", "RESOURCE_EXHAUSTED"];
     error(vendor, 429, codes, "This request would exceed your rate limit.")

@@ -82,6 +82,10 @@ impl ScriptedVendor {
     fn play(&self, body: &Value) -> Result<Answer> {
         let Self { vendor, script, played, cache } = self;
         let seen = read(*vendor, body)?;
+        // In Chat Completions, a stand-in that thinks is DeepSeek or Kimi: OpenAI sends no thinking.
+        if let Some(index) = seen.thoughtless.filter(|_| script.thinking) {
+            bail!(errors::no_thinking(*vendor, index));
+        }
         let tokens = play::tokens(body.to_string().len());
         if let Some(window) = script.window.filter(|&window| tokens > window) {
             bail!(errors::too_long(*vendor, tokens, window));

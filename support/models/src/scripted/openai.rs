@@ -40,12 +40,30 @@ fn read(body: &Value) -> Result<Seen<'_>> {
     }
     rules::tool_list(&seen.tools, 128)?;
     let mut pending = Pending::default();
+    let is_kimi = string(&body["model"]).to_lowercase().contains("kimi-k2");
     for (index, message) in rules::filled_list(body, "messages")?.iter().enumerate() {
+        let calls = list(&message["tool_calls"]);
         read_message(message, &mut pending, &mut seen)
+            .and_then(|()| calls.iter().try_for_each(|call| check_id(call, is_kimi)))
             .with_context(|| format!("messages[{index}]"))?;
+        if !calls.is_empty() && !message["reasoning_content"].is_string() {
+            seen.thoughtless.get_or_insert(index);
+        }
     }
     pending.all_answered()?;
     Ok(seen)
+}
+
+/// Kimi K2 does not refuse another id. It loses its way, which a stand-in can only show like this.
+fn check_id(call: &Value, is_kimi: bool) -> Result<()> {
+    let (id, name) = (string(&call["id"]), string(&call["function"]["name"]));
+    if is_kimi {
+        let number = id.strip_prefix(&format!("functions.{name}:")).unwrap_or_default();
+        ensure!(number.parse::<u64>().is_ok(), "the id {id} is not functions.{name}:NUMBER");
+    } else {
+        ensure!((1..=40).contains(&id.len()), "a call's id must be 1 to 40 characters");
+    }
+    Ok(())
 }
 
 fn check_reasoning(model: &str, body: &Value) -> Result<()> {
@@ -90,9 +108,7 @@ fn read_message<'a>(
                 ensure!(call["type"] == "function", "a call must have type function");
                 rules::word("the name", rules::text(&call["function"], "name")?, "_-", 64)?;
                 rules::text(&call["function"], "arguments")?;
-                let id = rules::text(call, "id")?;
-                ensure!((1..=40).contains(&id.len()), "a call's id must be 1 to 40 characters");
-                pending.call(id)?;
+                pending.call(rules::text(call, "id")?)?;
             }
         }
         "tool" => {

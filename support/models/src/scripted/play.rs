@@ -21,6 +21,8 @@ pub(super) struct Seen<'a> {
     pub(super) results: Vec<Returned>,
     /// What to sign thinking with, for a vendor that binds it to the request.
     pub(super) signature: String,
+    /// The first message with calls and no thinking, for a vendor that objects to one.
+    pub(super) thoughtless: Option<usize>,
 }
 
 pub(super) struct Declared<'a> {

@@ -1,14 +1,18 @@
 //! Replies that real servers sent, played back over HTTP one byte at a time.
 
-use models::{Reply, Vendor};
+use models::{Reply, Request, Vendor};
 use serde_json::json;
 
+use crate::sample::user;
 use crate::server::{Answer, Server};
 
-async fn decode(name: &str) -> Reply {
+async fn play(name: &str) -> Server {
     let path = format!("{}/tests/captures/{name}.txt", env!("CARGO_MANIFEST_DIR"));
-    let server =
-        Server::start([Answer::ok(std::fs::read_to_string(path).unwrap()).bytewise()]).await;
+    Server::start([Answer::ok(std::fs::read_to_string(path).unwrap()).bytewise()]).await
+}
+
+async fn decode(name: &str) -> Reply {
+    let server = play(name).await;
     let vendor = if name.contains("/ant-") { Vendor::Anthropic } else { Vendor::OpenAi };
     let reply = server.ask(vendor).await.unwrap();
     assert_eq!(server.heard().text.concat(), reply.text, "{name}");
@@ -38,7 +42,6 @@ async fn recorded_usage_counts_what_was_cached_as_input() {
     for (name, input, output, cached) in [
         ("llama-server/ant-2", 291, 15, 265),
         ("llama-server/ant-s-2", 291, 15, 265),
-        ("llama-server/oai-2", 291, 18, 265),
         ("ollama/ant-s-1", 227, 21, 0),
     ] {
         let usage = decode(name).await.usage.unwrap();
@@ -47,12 +50,20 @@ async fn recorded_usage_counts_what_was_cached_as_input() {
 }
 
 #[tokio::test]
+async fn a_recorded_call_in_plain_text_is_neither_run_nor_an_answer() {
+    let server = play("llama-server/oai-2").await;
+    assert!(server.error(Vendor::OpenAi).await.contains("a call as plain text"));
+
+    let request = Request { system: "", messages: &[user("Go.")], tools: &[] };
+    let usage = server.model(Vendor::OpenAi).reply(request).await.unwrap().usage.unwrap();
+    assert_eq!((usage.input, usage.output, usage.cached), (291, 18, 265));
+}
+
+#[tokio::test]
 async fn recorded_answers_decode_to_their_text() {
     for (name, text) in [
         ("llama-server/ant-2", "The release codename in notes.txt is \"pelican-42\"."),
         ("llama-server/ant-s-2", "The release codename in notes.txt is \"pelican-42\"."),
-        // Text that looks like a call is still only text.
-        ("llama-server/oai-2", r#"{"name": "read_file", "arguments": {"path": "notes.txt"}}"#),
         ("llama-server/oai-s-2", "The release codename in `notes.txt` is \"pelican-42\"."),
         ("ollama/ant-2", "The file AUTHORS contains the following names:\nThe core team"),
         ("ollama/ant-s-2", "The file AUTHORS contains the following names:\nThe core team"),

@@ -69,7 +69,8 @@ async fn missing_and_repeated_ids_are_mended_and_the_rest_go_back_as_they_came()
         ids.extend(reply.calls.iter().map(|call| call.id.clone()));
         answer(&mut history, reply);
     }
-    assert_eq!(ids, ["call_1", "functions.read:0", "call_2", "call_3", "call_4", "call_5"]);
+    let own = |number| format!("functions.read:{number}");
+    assert_eq!(ids, ["call_1", &own(0), &own(2), "call_2", &own(4), &own(5)]);
     assert_eq!(server.requests()[1].1["messages"][4]["tool_call_id"], "functions.read:0");
 }
 

@@ -1,5 +1,6 @@
 //! The adapters against recorded replies, loopback servers and the scripted vendors.
 
+mod answers;
 mod arguments;
 mod cache;
 mod captures;
@@ -10,6 +11,7 @@ mod formats;
 mod fragments;
 mod histories;
 mod images;
+mod neighbours;
 mod numbers;
 mod plumbing;
 mod prompts;
