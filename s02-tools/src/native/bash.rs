@@ -62,7 +62,7 @@ impl Tool for Bash {
         let mut finished =
             process::run(bash, Stdio::null(), Duration::from_secs(secs), room).await?;
         if finished.left_running {
-            finished.output = format!("{}\n{STOPPED}", finished.output.trim_end());
+            finished.output = Vec::from_iter(finished.output.lines().chain([STOPPED])).join("\n");
         }
         let (status, ending) = match finished.status {
             Some(exit) if exit.success() => return Ok(Output::ok(finished.output)),

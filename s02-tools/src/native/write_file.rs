@@ -43,6 +43,7 @@ impl Tool for WriteFile {
         ensure!(!path.ends_with(std::path::is_separator), "{path} names a folder, not a file");
         ensure!(!path.starts_with("~/"), "only a shell knows what ~ means; write the path in full");
         let file = self.0.resolve(&path)?;
+        let twin = disk::near_miss(&file).map(|hint| format!(" That path is new; {hint}"));
 
         // The model was shown plain text, so it cannot know how the file was saved.
         let written = if disk::read_text(&file, EDIT_LIMIT).is_ok() {
@@ -51,6 +52,6 @@ impl Tool for WriteFile {
             disk::write_atomic(&file, content.as_bytes()).map(|()| content.len())
         };
         let bytes = written.with_context(|| format!("cannot write {path}"))?;
-        Ok(Output::ok(format!("Wrote {bytes} bytes to {path}.")))
+        Ok(Output::ok(format!("Wrote {bytes} bytes to {path}.{}", twin.unwrap_or_default())))
     }
 }

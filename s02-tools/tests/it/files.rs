@@ -104,3 +104,16 @@ async fn a_tilde_does_not_become_a_folder() {
     assert_eq!(output.status, Status::Error);
     assert!(!project.scratch.path().join("~").exists());
 }
+
+#[tokio::test]
+async fn a_path_that_is_nearly_right_is_pointed_out_by_every_tool() {
+    let (project, path) = (Project::new(&[("报告2026/a.md", "a")]), "报告 2026/a.md");
+    for (tool, arguments) in [
+        ("read_file", json!({"path": path})),
+        ("edit_file", json!({"path": path, "old_text": "a", "new_text": "b"})),
+        ("write_file", json!({"path": path, "content": "b"})),
+    ] {
+        let text = project.run(tool, arguments).await.text();
+        assert!(text.ends_with("did you mean `报告2026` for `报告 2026`?"), "{tool}: {text}");
+    }
+}
