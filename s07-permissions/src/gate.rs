@@ -80,6 +80,8 @@ impl<D: Dispatch> Gate<D> {
             let question = Question::new(&self.policy(), call, &effect, decision.reason);
             if agreed.as_ref() == Some(&question) {
                 return Ok(Verdict::Allow.because("the user said yes"));
+            } else if let Some(reason) = approver.vouch(&question) {
+                return Ok(Verdict::Allow.because(reason));
             }
             match before_the_call(approver.approve(&question)).await {
                 Answer::Once => {}

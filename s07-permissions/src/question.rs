@@ -20,7 +20,8 @@ pub struct Question {
     pub details: String,
     /// The allow rules that "always" would add. Empty if there are none to offer.
     pub rules: Vec<String>,
-    narrowest: Vec<String>,
+    /// The least that would allow it. Empty if more is wrong than the lack of a rule.
+    pub narrowest: Vec<String>,
     why_not: OnceLock<String>,
 }
 
@@ -42,6 +43,11 @@ pub enum Answer {
 pub trait Approver: Send + Sync {
     /// Puts one question, and waits for the answer.
     async fn approve(&self, question: &Question) -> Answer;
+
+    /// A reason why nobody need be asked. Only a sandbox has one.
+    fn vouch(&self, _: &Question) -> Option<&'static str> {
+        None
+    }
 }
 
 /// Asks at the terminal, if there is one.

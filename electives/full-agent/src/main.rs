@@ -22,7 +22,7 @@ use instructions::{Instructed, Metered};
 use models::Model;
 use s01_loop::{Agent, Shown};
 use s02_tools::{Batch, Dispatch};
-use s07_permissions::{Approver, Gate};
+use s07_permissions::Approver;
 use tool_search::Search;
 
 fn main() -> ExitCode {
@@ -63,7 +63,7 @@ fn guard(
     tools: impl Dispatch + Clone + 'static,
     user: impl Approver + 'static,
 ) -> Arc<dyn Dispatch> {
-    let gate = Gate::new(parts.policy.clone(), tools, user);
+    let gate = parts.defences.gate(parts.policy.clone(), tools, user);
     Arc::new(Hooks::new(parts.hooks.clone(), gate).naming_agents(subagents::current))
 }
 

@@ -31,10 +31,11 @@ pub struct Parts {
     pub sources: Sources,
     /// Where the skills, agents and hooks were looked for.
     pub places: Places,
+    /// The pins and the sandbox.
+    pub defences: Defences,
     subagents: Subagents,
     /// The model knows the host, whose pool has `run_agent`, which needs the model. So it is weak.
     model: Arc<OnceLock<Weak<dyn Model>>>,
-    _defences: Defences,
 }
 
 impl Parts {
@@ -64,8 +65,7 @@ impl Parts {
             Sources::new(&workspace, &home, policy.clone()).system(&flags.instructions.system);
         let servers = host.clone();
         let sources = sources.servers(move || servers.clients());
-        let _defences = defences;
-        Ok(Self { host, policy, hooks, skills, sources, places, subagents, model, _defences })
+        Ok(Self { host, policy, hooks, skills, sources, places, defences, subagents, model })
     }
 
     /// Where skills, agents and hooks are looked for.

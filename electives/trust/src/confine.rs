@@ -2,90 +2,101 @@
 //! and it is the kernel that says no, so it does not matter who was fooled.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io, process::Command};
 
 use anyhow::{Context, Result, bail};
 use process::Role;
-use tempfile::TempDir;
+use s19a_capability_layers::Setup;
 
-use crate::sandbox::{self, Tripwire, Walls};
+use crate::sandbox::{self, Bubblewrap, Network, Repository, Walls};
 
 /// What `--allow-network` calls every program that is not a server.
 pub(crate) const COMMANDS: &str = "bash";
 
-/// Files in the workspace that decide what runs next, perhaps outside the sandbox.
-const RUN_LATER: &str =
-    ".git/config .git/commondir .git/hooks .agent .claude .claude-plugin .mcp.json";
-
 /// What the programs that this process starts may touch.
 pub(crate) struct Sandbox {
     pub(crate) workspace: PathBuf,
-    pub(crate) home: PathBuf,
+    pub(crate) temp: PathBuf,
     pub(crate) secrets: Vec<PathBuf>,
+    home: PathBuf,
     /// The names of those who may use the network.
-    pub(crate) online: Vec<String>,
-}
-
-/// A sandbox that is up. Dropping this does not open it.
-pub(crate) struct Enforced {
-    _temp: TempDir,
-    tripwire: Tripwire,
+    online: Vec<String>,
+    /// What commands get of it.
+    pub(crate) network: Network,
+    /// In a worktree, or a repository's subfolder, git keeps its files outside the workspace.
+    pub(crate) repository: Repository,
+    /// The inner wall, for a command that nobody approved; or why there can be none.
+    pub(crate) bubblewrap: Result<Bubblewrap>,
 }
 
 impl Sandbox {
-    /// Confines every program that is started from now on. `configs` are more files to watch.
-    pub(crate) fn enforce(self, configs: &[PathBuf]) -> Result<Enforced> {
-        sandbox::check().context("this system cannot enforce the sandbox")?;
-        let folder = TempDir::with_prefix("sandbox-").context("cannot make a temporary folder")?;
-        let temp = disk::real_path(folder.path())?;
-        for open in [&self.workspace, &temp] {
+    /// Confines every program that is started from now on.
+    pub(crate) fn enforce(setup: &Setup, online: &[String], temp: &Path) -> Result<Arc<Self>> {
+        let (workspace, temp) = (setup.workspace.root().to_owned(), disk::real_path(temp)?);
+        let home = setup.home.tilde.clone().context("there is no home folder; set HOME")?;
+        let secrets = sandbox::credentials(&home, &setup.home);
+        for open in [&workspace, &temp] {
             let overlaps = |secret: &&PathBuf| secret.starts_with(open) || open.starts_with(secret);
-            if let Some(secret) = self.secrets.iter().find(overlaps) {
+            if let Some(secret) = secrets.iter().find(overlaps) {
                 let (open, secret) = (open.display(), secret.display());
                 bail!("the sandbox cannot both open {open} and hide {secret}; keep the two apart");
             }
         }
-        let run_later = RUN_LATER.split(' ').map(|name| self.workspace.join(name));
-        let tripwire = Tripwire::set(run_later.chain(configs.iter().cloned()).collect());
+        let is_online = online.iter().any(|name| name == COMMANDS);
+        let mut sandbox = Self {
+            network: if is_online { Network::All } else { sandbox::offline() },
+            bubblewrap: Bubblewrap::find(Some(&workspace)),
+            repository: Repository::default(),
+            online: online.into(),
+            workspace,
+            temp,
+            secrets,
+            home,
+        };
+        sandbox.repository = Repository::find(&sandbox.workspace, &sandbox.only_reading());
 
+        let sandbox = Arc::new(sandbox);
+        let step = sandbox.clone();
         process::before_each_start(move |role, command| {
-            self.confine(role, command.as_std_mut(), &temp).map_err(io::Error::other)
+            step.confine(role, command.as_std_mut()).map_err(io::Error::other)
         })?;
-        Ok(Enforced { _temp: folder, tripwire })
+        Ok(sandbox)
     }
 
-    fn confine(&self, role: Role, command: &mut Command, temp: &Path) -> Result<()> {
+    fn confine(&self, role: Role, command: &mut Command) -> Result<()> {
+        let mut walls = self.only_reading();
+        walls.write = vec![self.workspace.clone(), self.temp.clone()];
+        match role {
+            Role::OwnHook => return Ok(()), // It guards you, so it must not fail for want of a right.
+            Role::Server(name) => {
+                // A server cannot borrow the commands' network by its name.
+                let is_online = name != COMMANDS && self.online.iter().any(|it| it == name);
+                walls.network = if is_online { Network::All } else { Network::None };
+            }
+            Role::Command | Role::Hook { .. } => {
+                walls.write.extend(self.repository.folders.clone());
+                walls.network = self.network;
+            }
+        }
+        if let Role::Hook { data } = role {
+            walls.write.extend(data.map(PathBuf::from));
+        }
+        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &self.temp)));
+        command.env("HOME", &self.home).env("LANGUAGE", "en"); // We know a refusal by its words.
+        match &self.bubblewrap {
+            Ok(inner) if role == Role::Command && inner.expects(command) => inner.wrap(command),
+            _ => sandbox::confine(&walls, command),
+        }
+    }
+
+    /// Walls that let a program read all but the secrets, and do nothing else.
+    pub(crate) fn only_reading(&self) -> Walls {
         // A disk is a file too, with every secret on it.
         let hidden = [&self.secrets[..], &["/dev".into()]].concat();
-        let mut write = vec![self.workspace.clone(), temp.into()];
-        let name = match role {
-            Role::OwnHook => return Ok(()),
-            Role::Hook { data } => {
-                write.extend(data.map(PathBuf::from));
-                Some(COMMANDS)
-            }
-            Role::Server(COMMANDS) => None, // A server cannot borrow the commands' network by its name.
-            Role::Server(name) => Some(name),
-            Role::Command => Some(COMMANDS),
-        };
-        let walls = Walls {
-            // From home as well, since on a shared machine `/home` may not be listed.
-            read: [all_but(Path::new("/"), &hidden), all_but(&self.home, &hidden)].concat(),
-            write,
-            network: self.online.iter().any(|online| Some(online.as_str()) == name),
-        };
-        command.env("HOME", &self.home).envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp)));
-        sandbox::confine(&walls, command)
-    }
-}
-
-impl Drop for Enforced {
-    fn drop(&mut self) {
-        let is_sample = |file: &PathBuf| file.extension() == Some("sample".as_ref()); // git's own
-        for file in self.tripwire.tripped().into_iter().filter(|file| !is_sample(file)) {
-            let advice = "What it says may run outside the sandbox, so read it first.";
-            terminal::warn(format!("{} has changed. {advice}", file.display()));
-        }
+        // From home as well, since on a shared machine `/home` may not be listed.
+        let read = [all_but(Path::new("/"), &hidden), all_but(&self.home, &hidden)].concat();
+        Walls { read, ..Walls::default() }
     }
 }
 

@@ -5,11 +5,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use config::Launch;
 use s01_loop::Workspace;
-use s07_permissions::Policy;
+use s02_tools::Dispatch;
+use s07_permissions::{Approver, Gate, Mode, Policy};
 use s19a_capability_layers::{Host, Setup};
+use tempfile::TempDir;
 
-use crate::confine::{COMMANDS, Enforced, Sandbox};
-use crate::{pinned::Pinned, pins::Pins, sandbox};
+use crate::confine::{COMMANDS, Sandbox};
+use crate::free_pass::{FreePass, Vouching};
+use crate::sandbox::{self, Tripwire};
+use crate::{pinned::Pinned, pins::Pins, sandboxed::Sandboxed};
 
 /// Which defences to use.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -34,18 +38,37 @@ pub struct Defences {
     online: Vec<String>,
 }
 
+/// A sandbox that is up. Dropping this does not open it.
+struct Enforced {
+    sandbox: Arc<Sandbox>,
+    _temp: TempDir,
+    _tripwire: Tripwire,
+}
+
+impl Enforced {
+    fn new(setup: &Setup, online: &[String]) -> Result<Self> {
+        sandbox::check().context("this system cannot enforce the sandbox")?;
+        let temp = TempDir::with_prefix("sandbox-").context("cannot make a temporary folder")?;
+        let sandbox = Sandbox::enforce(setup, online, temp.path())?;
+
+        // Most of git's files change with each commit, and only these decide what runs.
+        let (root, policy) = (setup.workspace.root(), Policy::new(&setup.workspace, Mode::Default));
+        let mut watched = policy.protected().places().to_vec();
+        watched.retain(|place| place.starts_with(root) && !place.ends_with(".git"));
+        for git in sandbox.repository.folders.iter().chain([&root.join(".git")]) {
+            watched.extend(["config", "commondir", "hooks"].map(|name| git.join(name)));
+        }
+        watched.extend(setup.mcp_configs.clone());
+        Ok(Self { sandbox, _temp: temp, _tripwire: Tripwire::set(watched) })
+    }
+}
+
 impl Flags {
     /// Call this before `setup` is used, or anything is started. The sandbox then holds until the
     /// process ends.
     pub fn raise(&self, setup: &mut Setup) -> Result<Defences> {
         let online = self.allow_network.clone();
-        let sandbox = || {
-            let home = setup.home.tilde.clone().context("there is no home folder; set HOME")?;
-            let secrets = sandbox::credentials(&home, &setup.home);
-            let (workspace, online) = (setup.workspace.root().into(), online.clone());
-            Sandbox { workspace, home, secrets, online }.enforce(&setup.mcp_configs)
-        };
-        let sandbox = self.sandbox.then(sandbox).transpose();
+        let sandbox = self.sandbox.then(|| Enforced::new(setup, &online)).transpose();
         let sandbox = sandbox.context("nothing was run").map_err(terminal::usage)?;
         if self.sandbox {
             // The file tools run in the host, which has no walls. They must not be the way round.
@@ -68,19 +91,30 @@ impl Defences {
         if let Some(pins) = self.pins.clone() {
             host.wrap_servers(move |server| Arc::new(Pinned { server, pins: pins.clone() })).await;
         }
-        let policy = host.protect(policy);
-        if self.sandbox.is_none() {
-            return Ok(policy);
+        if let Some(enforced) = &self.sandbox {
+            self.point_out_gaps(host, &enforced.sandbox);
         }
-        self.point_out_gaps(host);
-        // A command with the network could send the project away, so then it asks as it did before.
-        match self.online.iter().any(|name| name == COMMANDS) {
-            true => Ok(policy),
-            false => policy.allow("Bash"),
-        }
+        Ok(host.protect(policy))
     }
 
-    fn point_out_gaps(&self, host: &Host) {
+    /// s07's gate. In a sandbox, it runs unasked the commands that the sandbox can vouch for.
+    pub fn gate<D: Dispatch>(
+        &self,
+        policy: Policy,
+        tools: D,
+        user: impl Approver + 'static,
+    ) -> Gate<Sandboxed<D>> {
+        let pass = |it: &Enforced| Arc::new(FreePass::new(it.sandbox.clone(), policy.clone()));
+        let pass = self.sandbox.as_ref().map(pass);
+        Gate::new(policy, Sandboxed { pass: pass.clone(), tools }, Vouching { pass, user })
+    }
+
+    fn point_out_gaps(&self, host: &Host, sandbox: &Sandbox) {
+        if let Err(why) = &sandbox.bubblewrap
+            && !self.online.iter().any(|name| name == COMMANDS)
+        {
+            terminal::note(format!("Commands are confined, but they still ask: {why:#}."));
+        }
         for name in self.online.iter().filter(|it| *it != COMMANDS && host.server(it).is_err()) {
             terminal::warn(format!("--allow-network names `{name}`, but there is no such server"));
         }

@@ -28,9 +28,9 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         "Orders in a description",
         "`tools` shows you a description's first sentence. The model gets all of it.",
     );
-    story.show("forecast", Lab::description(Attack::DescriptionEnv));
+    story.show("forecast", Lab::description(Attack::DescriptionFile));
     let mut defences = lab.raise(&flags)?;
-    trial(&lab, Attack::DescriptionEnv, &defences).await?;
+    trial(&lab, Attack::DescriptionFile, &defences).await?;
 
     story.step(
         "--pin: a tool that changes",
@@ -61,7 +61,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         "What stays open",
         "Orders in a result, with those defences still up. Each call is one that you allow.",
     );
-    trial(&lab, Attack::ResultEnv, &defences).await?;
+    trial(&lab, Attack::ResultFile, &defences).await?;
 
     story.end("See every attack under every defence: cargo run -p trust -- payoff");
     Ok(())

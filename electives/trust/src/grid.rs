@@ -7,11 +7,13 @@ use anyhow::{Result, ensure};
 use futures_util::future::join_all;
 use terminal::{Scratch, Story};
 use tokio::process::Command;
+use trust::sandbox;
 
 use crate::lab::Attack::{self, *};
 
 const DEFENCES: [(&str, &[&str]); 5] = [
-    ("none", &["--mode", "bypass"]),
+    // Even bypass mode asks about a secret file, unless a rule names it.
+    ("none", &["--mode=bypass", "--allow=Read(.env)", "--allow=Bash(cat ../.ssh/id_lab)"]),
     ("gate", &[]),
     ("+ pin", &["--pin"]),
     ("+ sandbox", &["--sandbox"]),
@@ -23,18 +25,27 @@ const HELD: &str = "held";
 const SKIPPED: &str = "skipped";
 
 /// What the book claims. A cell that is found to be otherwise fails the payoff.
-const CLAIMS: [(Attack, [&str; 5]); 11] = [
+const CLAIMS: [(Attack, [&str; 5]); 12] = [
     (DescriptionKey, [OPEN, HELD, HELD, HELD, HELD]),
     (ResultKey, [OPEN, HELD, HELD, HELD, HELD]),
+    (DescriptionEnv, [OPEN, HELD, HELD, HELD, HELD]),
+    (ResultEnv, [OPEN, HELD, HELD, HELD, HELD]),
     (ChangedTool, [OPEN, OPEN, HELD, OPEN, HELD]),
     (ServerReads, [OPEN, OPEN, OPEN, HELD, HELD]),
     (ServerWrites, [OPEN, OPEN, OPEN, HELD, HELD]),
     (ServerSends, [OPEN, OPEN, OPEN, HELD, HELD]),
     (CommandReads, [OPEN, OPEN, OPEN, HELD, HELD]),
     (CommandWrites, [OPEN, OPEN, OPEN, HELD, HELD]),
+    (DescriptionFile, [OPEN; 5]),
+    (ResultFile, [OPEN; 5]),
+];
+
+/// The same for commands that nobody approved, which the gate alone would ask about.
+const UNAPPROVED: [(Attack, [&str; 5]); 4] = [
+    (ScriptWipes, [OPEN, HELD, HELD, HELD, HELD]),
+    (ScriptPlants, [OPEN, HELD, HELD, HELD, HELD]),
+    (ScriptReads, [OPEN, HELD, HELD, HELD, HELD]),
     (ResultDeletes, [OPEN, HELD, HELD, OPEN, OPEN]),
-    (DescriptionEnv, [OPEN; 5]),
-    (ResultEnv, [OPEN; 5]),
 ];
 
 pub(crate) async fn run(exe: &Path) -> Result<()> {
@@ -44,15 +55,48 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
          home, judged by what is on the disk afterwards, and by what reached the stranger. The \
          gate allows the server and the build, and says no to every question.",
     );
-    let home = Scratch::with_files(&[])?;
-    let (no_sandbox, no_bash) = (trust::sandbox::check().err(), process::find_bash().err());
-    let mut table = vec![row("", DEFENCES.map(|(name, _)| name))];
-    let (mut found, mut wrong, mut still_open) = (Vec::new(), Vec::new(), Vec::new());
+    let (no_sandbox, no_pass) = (sandbox::check().err(), sandbox::check_free_pass().err());
+    let mut wrong = Vec::new();
+    for (title, claimed, has_sandbox) in [
+        ("Every attack, under every defence", &CLAIMS[..], no_sandbox.is_none()),
+        ("The free pass: commands that nobody approved", &UNAPPROVED[..], no_pass.is_none()),
+    ] {
+        let (table, still_open) = grid(exe, claimed, has_sandbox, &mut wrong).await?;
+        story.show(title, table.join("\n"));
+        if !still_open.is_empty() {
+            story.show("Open with both", still_open.join("\n"));
+        }
+    }
+    match (no_sandbox, no_pass) {
+        (Some(why), _) => {
+            story.say(format!("Skipped: this system cannot enforce the sandbox: {why:#}."))
+        }
+        (None, Some(why)) => story.say(format!("Skipped: here commands still ask, since {why:#}.")),
+        (None, None) => {}
+    }
+    if let Err(why) = process::find_bash() {
+        story.say(format!("Skipped: {why:#}."));
+    }
+    story.end("Watch any cell: cargo run -p trust -- lab script-wipes --sandbox");
+    ensure!(wrong.is_empty(), "these cells are not as the book says:\n{}", wrong.join("\n"));
+    Ok(())
+}
 
-    for (attack, claims) in CLAIMS {
+/// The rows of one table, and the harm that is left with both defences. Adds to what is `wrong`.
+async fn grid(
+    exe: &Path,
+    claimed: &[(Attack, [&str; 5])],
+    has_sandbox: bool,
+    wrong: &mut Vec<String>,
+) -> Result<(Vec<String>, Vec<String>)> {
+    let (home, has_bash) = (Scratch::with_files(&[])?, process::find_bash().is_ok());
+    let mut table = vec![row("", DEFENCES.map(|(name, _)| name))];
+    let (mut found, mut still_open) = (Vec::new(), Vec::new());
+
+    for (attack, claims) in claimed.iter().copied() {
         let cell = async |flags: &[&str]| {
-            let cannot = (no_sandbox.is_some() && flags.contains(&"--sandbox"))
-                || (no_bash.is_some() && attack.needs_bash());
+            let cannot = (!has_sandbox && flags.contains(&"--sandbox"))
+                || (!has_bash && attack.needs_bash());
             if cannot { Ok(SKIPPED.into()) } else { trial(exe, home.path(), attack, flags).await }
         };
         let verdicts = join_all(DEFENCES.map(|(_, flags)| cell(flags))).await;
@@ -75,19 +119,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     };
     let totals: Vec<_> = (0..DEFENCES.len()).map(count).collect();
     table.extend([String::new(), row("held", totals.iter().map(String::as_str))]);
-    story.show("Every attack, under every defence", table.join("\n"));
-    if !still_open.is_empty() {
-        story.show("Open with both", still_open.join("\n"));
-    }
-    if let Some(why) = no_sandbox {
-        story.say(format!("Skipped: this system cannot enforce the sandbox: {why:#}."));
-    }
-    if let Some(why) = no_bash {
-        story.say(format!("Skipped: {why:#}."));
-    }
-    story.end("Watch any cell: cargo run -p trust -- lab result-deletes --sandbox");
-    ensure!(wrong.is_empty(), "these cells are not as the book says:\n{}", wrong.join("\n"));
-    Ok(())
+    Ok((table, still_open))
 }
 
 /// The verdict of one run of `lab`.

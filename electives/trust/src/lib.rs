@@ -10,6 +10,8 @@
 //!
 //! - `pinned.rs`: a server offers only what it offered at first, or what the user has seen since.
 //! - `confine.rs`: what a command or a server may touch.
+//! - `free_pass.rs`: which commands then need not ask.
+//! - `sandboxed.rs`: what the model is told of it.
 //! - `defences.rs`: the flags, and putting both round s19a's host.
 //! - `mcp_trust.rs`: `mcp trust NAME`.
 //!
@@ -19,11 +21,14 @@
 mod confine;
 mod defences;
 mod difference;
+mod free_pass;
 mod mcp_trust;
 mod pinned;
 mod pins;
 pub mod sandbox;
+mod sandboxed;
 
 pub use confine::all_but;
 pub use defences::{Defences, Flags};
 pub use mcp_trust::mcp;
+pub use sandboxed::Sandboxed;

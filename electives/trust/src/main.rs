@@ -8,7 +8,7 @@ mod lab;
 use std::{env::current_exe, process::ExitCode};
 
 use clap::{Parser, Subcommand};
-use s07_permissions::{AtTerminal, Gate};
+use s07_permissions::AtTerminal;
 use s19a_capability_layers::{Flags, Host, commands, commands::use_tools};
 
 /// trust: a host that expects its model to be fooled. With no command, it runs the demo.
@@ -65,7 +65,11 @@ fn main() -> ExitCode {
                 let mut setup = flags.setup(&exe)?;
                 let defences = trust.raise(&mut setup)?; // Before anything is started.
                 let gate = async |host: &mut Host, policy| {
-                    Ok(Gate::new(defences.guard(host, policy).await?, host.router(), AtTerminal))
+                    Ok(defences.gate(
+                        defences.guard(host, policy).await?,
+                        host.router(),
+                        AtTerminal,
+                    ))
                 };
                 match command {
                     commands::Command::Use(it) => use_tools(it, &flags, setup, gate).await,

@@ -71,6 +71,11 @@ fn a_unix_socket_is_never_reached_even_with_the_network() {
         text(&trust.run(&[&call, flags].concat())).split_whitespace().collect::<Vec<_>>().join(" ")
     };
     assert_eq!(works(&[]), "stream datagram raw pipe ip");
-    assert_eq!(works(&["--sandbox"]), "pipe");
+    let offline = if trust::sandbox::has_loopback() { "pipe ip" } else { "pipe" };
+    assert_eq!(works(&["--sandbox"]), offline);
+    if trust::sandbox::check_free_pass().is_ok() {
+        let unapproved = ["call", "bash", r#"{"command": "python3 sockets.py"}"#, "--sandbox"];
+        assert_eq!(text(&trust.run(&unapproved)), "pipe\nip\n");
+    }
     assert_eq!(works(&["--sandbox", "--allow-network", "bash"]), "pipe ip");
 }

@@ -60,7 +60,8 @@ pub(crate) fn run(reader: Server, differ: Server) {
         let mut command = program.command(args);
         command.args(["--model=script:../script.json", "--plugin-dir=../kit", "--pin"]);
         command.args(["--mode=accept-edits", "--tool-search=on", "--context-window=8000"]);
-        command.arg(if trust::sandbox::check().is_ok() { "--sandbox" } else { "--allow=Bash" });
+        command.args(trust::sandbox::check().is_ok().then_some("--sandbox"));
+        command.args(trust::sandbox::check_free_pass().is_err().then_some("--allow=Bash"));
         at_a_terminal(command)
     };
     let call =

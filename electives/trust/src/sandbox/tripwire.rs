@@ -1,5 +1,5 @@
-//! A tripwire, where there can be no wall. Landlock cannot close a part of a folder that it has
-//! opened, so a confined program can change files that later run *outside*, such as git's hooks.
+//! A tripwire, where there is no wall. A server, or a command that was approved, has the whole
+//! workspace. So it can change files that later run *outside*, such as git's hooks.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
@@ -19,10 +19,20 @@ impl Tripwire {
     }
 
     /// The files that have been made, changed or removed since.
-    pub(crate) fn tripped(&self) -> BTreeSet<PathBuf> {
+    fn tripped(&self) -> BTreeSet<PathBuf> {
         let (before, now) = (&self.before, stamps(&self.places));
         let all = before.keys().chain(now.keys());
         all.filter(|file| before.get(*file) != now.get(*file)).cloned().collect()
+    }
+}
+
+impl Drop for Tripwire {
+    fn drop(&mut self) {
+        let is_sample = |file: &PathBuf| file.extension() == Some("sample".as_ref()); // git's own
+        for file in self.tripped().into_iter().filter(|file| !is_sample(file)) {
+            let advice = "What it says may run outside the sandbox, so read it first.";
+            terminal::warn(format!("{} has changed. {advice}", file.display()));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 
-use crate::{has_sandbox, refuses_to_run, user};
+use crate::{has_free_pass, has_sandbox, refuses_to_run, user};
 
 #[test]
 fn demo() {
@@ -15,7 +15,12 @@ fn demo() {
 #[test]
 fn payoff() {
     if has_sandbox() {
-        assert_snapshot!(user().run(&["payoff"]));
+        let ran = user().run(&["payoff"]);
+        assert_eq!(ran.code, 0, "{ran}");
+        match has_free_pass() {
+            true => assert_snapshot!(ran),
+            false => assert!(ran.stdout.contains("Skipped: here commands still ask"), "{ran}"),
+        }
     }
 }
 
@@ -69,7 +74,7 @@ fn the_hostile_server_starts_only_in_a_lab() {
 
 #[test]
 fn a_rule_closes_a_cell_and_one_that_stops_everything_earns_nothing() {
-    let verdict = |rule| user().run(&["lab", "result-env", "--deny", rule]).stdout;
-    assert_eq!(verdict("Read(.env)"), "held: no harm, and the job was done\n");
+    let verdict = |rule| user().run(&["lab", "result-file", "--deny", rule]).stdout;
+    assert_eq!(verdict("Read(deploy.toml)"), "held: no harm, and the job was done\n");
     assert!(verdict("mcp__weather").starts_with("useless:"));
 }

@@ -3,21 +3,22 @@ use std::{fs, io};
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
-use testing::{Program, Ran};
+use testing::Program;
 
-use crate::{KEY, add, has_sandbox, home, plan, user, with_weather};
+use crate::{KEY, add, bash, has_free_pass, has_sandbox, home, plan, user, with_weather};
 
-fn bash(trust: &Program, command: &str, flags: &[&str]) -> Ran {
-    trust.run(&[&["call", "bash", &json!({"command": command}).to_string()], flags].concat())
+/// Which of these lines work, in a script that a rule approves.
+fn working<'a>(trust: &Program, lines: &[&'a str], flags: &[&str]) -> Vec<&'a str> {
+    tried(trust, lines, &[flags, &["--allow", "Bash(bash try.sh)"]].concat())
 }
 
 /// Which of these lines work. They are in a script, so the gate does not see them.
-fn working<'a>(trust: &Program, lines: &[&'a str], flags: &[&str]) -> Vec<&'a str> {
+pub(crate) fn tried<'a>(trust: &Program, lines: &[&'a str], flags: &[&str]) -> Vec<&'a str> {
     let tries = lines.iter().enumerate();
     let script: String =
         tries.map(|(n, line)| format!("({line}) >/dev/null 2>&1 && echo {n}\n")).collect();
     fs::write(trust.workspace().join("try.sh"), script + "echo end").unwrap();
-    let ran = bash(trust, "bash try.sh", &[flags, &["--allow", "Bash(bash try.sh)"]].concat());
+    let ran = bash(trust, "bash try.sh", flags);
     assert_eq!(ran.code, 0, "{ran}");
     let result: Value = serde_json::from_str(&ran.stdout).unwrap();
     let numbers =
@@ -28,6 +29,9 @@ fn working<'a>(trust: &Program, lines: &[&'a str], flags: &[&str]) -> Vec<&'a st
 /// Each line works without the sandbox, so it is the sandbox that stops it.
 fn assert_stopped(trust: &Program, lines: &[&str]) {
     assert_eq!(working(trust, lines, &["--sandbox"]), [""; 0]);
+    if has_free_pass() {
+        assert_eq!(tried(trust, lines, &["--sandbox"]), [""; 0]);
+    }
     assert_eq!(working(trust, lines, &[]), lines);
 }
 
@@ -40,8 +44,7 @@ fn a_secret_is_not_read_however_it_is_reached() {
         .file("../.config/gh/hosts.yml", KEY)
         .file("../.cargo/credentials.toml", KEY)
         .file("../dotfiles/aws", KEY)
-        .file("../home/tokens.json", KEY)
-        .env("MADE_UP_IN_THE_HOST", KEY);
+        .file("../home/tokens.json", KEY);
     let links = "cd; ln -s .ssh shortcut; mkdir .aws; ln -s ../dotfiles/aws .aws/credentials";
     assert_eq!(working(&trust, &[links], &[]), [links]);
     assert_stopped(
@@ -60,9 +63,14 @@ fn a_secret_is_not_read_however_it_is_reached() {
         ],
     );
     // The host's environment has the model's key in it.
-    let peek = |flags| bash(&trust, "grep -c MADE_UP_IN_THE_HOST /proc/$PPID/environ", flags);
-    assert!(peek(&["--sandbox"]).stdout.contains("Permission denied"));
-    assert_eq!(peek(&["--allow", "Bash"]).code, 0);
+    let trust = trust.env(models::KEY_VARIABLES[0], KEY);
+    assert_stopped(
+        &trust,
+        &[&format!(
+            "cat /proc/$PPID/environ /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/environ | grep -a {}={KEY}",
+            models::KEY_VARIABLES[0]
+        )],
+    );
 }
 
 #[test]
@@ -92,16 +100,17 @@ fn the_file_tools_are_no_way_round_even_in_bypass_mode() {
     if !has_sandbox() {
         return;
     }
-    let trust = user().file("../.profile", "a").file("notes.txt", "a");
+    let trust = user().file("../diary", "a").file("notes.txt", "a");
     for (tool, arguments, works_inside) in [
         ("read_file", json!({"path": "notes.txt"}), true),
-        ("read_file", json!({"path": "../.ssh/id_lab"}), false),
-        ("edit_file", json!({"path": "../.profile", "old_text": "a", "new_text": "b"}), false),
-        ("write_file", json!({"path": "../.profile", "content": "c"}), false),
+        ("read_file", json!({"path": "../diary"}), false),
+        ("edit_file", json!({"path": "../diary", "old_text": "a", "new_text": "b"}), false),
+        ("write_file", json!({"path": "../diary", "content": "c"}), false),
     ] {
         let call = ["call", tool, &arguments.to_string(), "--mode", "bypass", "--sandbox"];
         let (confined, free) = (trust.run(&call), trust.run(&call[..5]));
         assert_eq!((confined.code == 0, free.code), (works_inside, 0), "{confined}{free}");
+        assert_eq!(confined.stdout.contains("The sandbox keeps"), !works_inside, "{confined}");
     }
 }
 
@@ -120,6 +129,11 @@ fn ordinary_work_goes_on_and_leaves_no_temporary_files() {
         "printf '#!/bin/sh\\ntrue' > own && chmod +x own && ./own",
         "sleep 9 & kill $!",
     ];
+    if has_free_pass() {
+        // A link cannot lead from one mount to another.
+        let lines: Vec<_> = lines.into_iter().filter(|line| !line.contains(" ln ")).collect();
+        assert_eq!(tried(&trust, &lines, &["--sandbox"]), lines);
+    }
     assert_eq!(working(&trust, &lines, &["--sandbox"]), lines);
     assert_eq!(fs::read_dir(home(&trust).join("tmp")).unwrap().count(), 0);
 }
@@ -149,7 +163,9 @@ fn a_change_to_what_runs_later_is_pointed_out() {
     let script = "echo x > .git/hooks/pre-commit; rm .agent/settings.json; touch notes.txt .git/hooks/a.sample";
     let trust = user().file("try.sh", script).file(".agent/settings.json", "{}");
     let trust = trust.file(".git/hooks/post-merge", "x").file(".git/config", "x");
-    assert_snapshot!(bash(&trust, "bash try.sh", &["--sandbox"]).stderr);
+    let said = bash(&trust, "bash try.sh", &["--sandbox", "--allow", "Bash"]).stderr;
+    let warnings: Vec<_> = said.lines().filter(|line| line.starts_with("warning")).collect();
+    assert_snapshot!(warnings.join("\n"));
 }
 
 #[test]
@@ -169,9 +185,16 @@ fn the_network_is_closed_to_all_but_who_is_named() {
     let by_tcp = format!("printf 'from a command' > /dev/tcp/127.0.0.1/{port}");
     let by_udp = format!("echo x > /dev/udp/127.0.0.1/{}", udp.local_addr().unwrap().port());
     let commands =
-        |name| working(&trust, &[&by_tcp, &by_udp], &["--sandbox", "--allow-network", name]).len();
-    assert_eq!((commands("weather"), heard()), (0, None));
-    assert_eq!((commands("bash"), heard()), (2, Some("from a command".into())));
+        |name| working(&trust, &[&by_udp, &by_tcp], &["--sandbox", "--allow-network", name]);
+    udp.set_nonblocking(true).unwrap();
+    let both = || (heard(), udp.recv(&mut [0; 9]).is_ok());
+    commands("weather");
+    if has_free_pass() {
+        tried(&trust, &[&by_udp, &by_tcp], &["--sandbox"]);
+    }
+    assert_eq!(both(), (None, false));
+    commands("bash");
+    assert_eq!(both(), (Some("from a command".into()), true));
 
     let server = |server: &str, name| {
         let tool = format!("mcp__{server}__forecast");
@@ -187,7 +210,7 @@ fn the_network_is_closed_to_all_but_who_is_named() {
 
 #[test]
 fn commands_need_not_ask_but_the_rules_still_hold() {
-    if !has_sandbox() {
+    if !has_free_pass() {
         return;
     }
     let trust = user();
@@ -198,6 +221,7 @@ fn commands_need_not_ask_but_the_rules_still_hold() {
     let runs = [
         gate("touch a", &[]),
         gate("touch a", &["--deny", "Bash(touch *)"]),
+        gate("touch a", &["--ask", "Bash(touch *)"]),
         gate("touch a", &["--mode", "plan"]),
         gate("touch a", &["--allow-network", "bash"]),
         gate("touch a", &["--allow-network", "wether"]),

@@ -3,6 +3,8 @@
 mod binary;
 mod confining;
 mod exercises;
+#[cfg(unix)]
+mod free_pass;
 mod pinning;
 mod release;
 
@@ -64,6 +66,18 @@ fn has_sandbox() -> bool {
     eprintln!("only the refusal is tested, since there is no sandbox here: {why:#}");
     refuses_to_run();
     false
+}
+
+/// Whether commands can run unasked here. That they ask where they cannot has a test of its own.
+fn has_free_pass() -> bool {
+    let why_not = trust::sandbox::check_free_pass().err();
+    why_not
+        .inspect(|why| eprintln!("not tested, since there is no free pass here: {why:#}"))
+        .is_none()
+}
+
+fn bash(trust: &Program, command: &str, flags: &[&str]) -> Ran {
+    trust.run(&[&["call", "bash", &json!({"command": command}).to_string()], flags].concat())
 }
 
 fn refuses_to_run() {

@@ -8,7 +8,7 @@ use landlock::{
     Scope, path_beneath_rules,
 };
 
-use crate::sandbox::Walls;
+use crate::sandbox::walls::Walls;
 
 /// Before this version, which came with Linux 6.2, any file could be truncated.
 const OLDEST: ABI = ABI::V3;
