@@ -44,7 +44,9 @@ impl Bug {
     /// Speaks on stdin and stdout until stdin is closed.
     pub(crate) async fn serve(self, notes: Notes) -> Result<()> {
         let (ours, theirs) = tokio::io::duplex(64 * 1024);
-        tokio::spawn(async { notes.serve(theirs).await.ok()?.waiting().await.ok() });
+        tokio::spawn(async {
+            wire::Answering(notes).serve(theirs).await.ok()?.waiting().await.ok()
+        });
         let (replies, mut to_server) = tokio::io::split(ours);
 
         let inward = async {

@@ -25,12 +25,6 @@ impl Serve for Servers {
             Self::Notes { bug } => bug,
         };
         flags.gate.refuse("this server has no gate, so give them to its host")?;
-        // A tool that panics, as a blank exercise does, would leave its host waiting.
-        let say = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            say(panic);
-            std::process::exit(101);
-        }));
         let notes = Notes::new(flags.agent.workspace()?.join("notes"));
         match bug {
             Some(bug) => bug.serve(notes).await,

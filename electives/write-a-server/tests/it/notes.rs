@@ -17,7 +17,7 @@ type Client = RunningService<RoleClient, ()>;
 
 fn start(server: impl ServerHandler) -> DuplexStream {
     let (ours, theirs) = tokio::io::duplex(4096);
-    tokio::spawn(async { server.serve(theirs).await.unwrap().waiting().await });
+    tokio::spawn(async { wire::Answering(server).serve(theirs).await.unwrap().waiting().await });
     ours
 }
 
@@ -29,9 +29,7 @@ async fn connect(folder: &Path) -> Client {
 async fn call(client: &Client, tool: &'static str, arguments: Value) -> (bool, String) {
     let arguments = serde_json::from_value(arguments).unwrap();
     let request = CallToolRequestParams::new(tool).with_arguments(arguments);
-    // A tool that panics never answers.
-    let reply = tokio::time::timeout(std::time::Duration::from_secs(10), client.call_tool(request));
-    let output = s19_mcp::to_output(reply.await.expect("the tool answers").unwrap());
+    let output = s19_mcp::to_output(client.call_tool(request).await.unwrap());
     (!output.is_error(), output.text())
 }
 
@@ -202,4 +200,25 @@ async fn what_a_host_is_offered() {
         "prompts": client.list_all_prompts().await.unwrap(),
         "recap": client.get_prompt(recap).await.unwrap().messages,
     })));
+}
+
+struct Blank;
+
+impl ServerHandler for Blank {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        todo!("exercise {}", request.name)
+    }
+}
+
+#[tokio::test]
+async fn a_panic_is_answered_and_the_server_goes_on() {
+    let client = ().serve(start(Blank)).await.unwrap();
+    for name in ["one", "two"] {
+        let why = client.call_tool(CallToolRequestParams::new(name)).await.unwrap_err().to_string();
+        assert!(why.contains(&format!("panicked: not yet implemented: exercise {name}")), "{why}");
+    }
 }

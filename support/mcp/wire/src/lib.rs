@@ -18,6 +18,7 @@
 //! | `cursors.rs` | A list comes in pages, which may never end. |
 //! | `pages.rs` | A tool list is too long, or holds tools that are not for a model. |
 //! | `serve.rs` | When the server is ours, it is the host that sends broken text. |
+//! | `panics.rs` | A tool of ours panics, and would never answer. |
 
 mod cursors;
 mod deadline;
@@ -26,6 +27,7 @@ mod lines;
 mod mend;
 mod mends;
 mod pages;
+mod panics;
 mod pipe;
 mod reader;
 mod salvage;
@@ -40,6 +42,7 @@ pub use cursors::Cursors;
 pub use deadline::Deadline;
 pub use mends::{Mend, MendKind, mends};
 pub use pages::{Listing, Pages};
+pub use panics::Answering;
 pub use serve::serve_stdio;
 pub use stdio::Child;
 

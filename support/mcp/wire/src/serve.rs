@@ -17,9 +17,9 @@ use tokio::sync::mpsc::{Receiver, Sender, channel};
 use tokio_util::io::StreamReader;
 
 use crate::json::mend_halves;
-use crate::{lines::LINE_LIMIT, mends::excerpt};
+use crate::{Answering, lines::LINE_LIMIT, mends::excerpt};
 
-/// Speaks MCP on stdin and stdout until the host closes stdin.
+/// Speaks MCP on stdin and stdout until the host closes stdin. A panic is answered with an error.
 pub async fn serve_stdio(server: impl Service<RoleServer>) -> Result<()> {
     serve_any(server.into_dyn()).await
 }
@@ -30,7 +30,7 @@ fn serve_any(server: Box<dyn DynService<RoleServer>>) -> BoxFuture<'static, Resu
         let (refuse, refusals) = channel(1);
         let inner =
             AsyncRwTransport::new_server(checked(tokio::io::stdin(), refuse), tokio::io::stdout());
-        match server.serve(Host { inner, refusals }).await {
+        match Answering(server).serve(Host { inner, refusals }).await {
             Ok(running) => drop(running.waiting().await?),
             Err(ServerInitializeError::ConnectionClosed(_)) => {} // The host looked, and left.
             Err(error) => return Err(error.into()),
