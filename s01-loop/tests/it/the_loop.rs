@@ -88,13 +88,20 @@ async fn an_interrupt_leaves_every_call_answered() {
     let agent = agent(script, CtrlC(toolbox));
     let mut history = vec![Message::User("Read both files.".into())];
 
-    let error = agent.run(&mut history, &CancellationToken::new()).await.unwrap_err();
-    assert!(error.is::<Interrupted>(), "{error:#}");
+    let Err(error) = agent.run(&mut history, &CancellationToken::new()).await else {
+        panic!("`stop` was cancelled while the tools ran, and yet the model was asked again");
+    };
+    assert!(error.is::<Interrupted>(), "this error is not of the type `Interrupted`: {error:#}");
 
     history.push(Message::User("What happened?".into()));
     for vendor in Vendor::ALL {
         let request = Request { system: "", messages: &history, tools: &[] };
-        vendor.check(&vendor.encode(request)).unwrap();
+        if let Err(why) = vendor.check(&vendor.encode(request)) {
+            panic!(
+                "after Ctrl-C, {vendor} refuses this history: {why:#}\n{}",
+                transcript(&history)
+            );
+        }
     }
     agent.run(&mut history, &CancellationToken::new()).await.unwrap();
     // A loop may answer these calls itself, in either wording.

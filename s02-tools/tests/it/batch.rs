@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -11,11 +12,23 @@ use tokio_util::sync::CancellationToken;
 
 use crate::call;
 
+/// A batch that gets nowhere never waits, so no timeout could end it. But it keeps asking for effects.
+#[derive(Default)]
+pub(crate) struct Patience(AtomicUsize);
+
+impl Patience {
+    pub(crate) fn spend(&self, call: &ToolCall) {
+        let asked = self.0.fetch_add(1, SeqCst);
+        assert!(asked < 10_000, "the batch is stuck: `{}` is looked at again and again", call.name);
+    }
+}
+
 /// Notes when each call starts and ends. A call's argument is how many steps it takes.
 #[derive(Default)]
 struct Stopwatch {
     log: Mutex<Vec<String>>,
     stop: CancellationToken,
+    patience: Patience,
 }
 
 #[async_trait]
@@ -25,6 +38,7 @@ impl Dispatch for Stopwatch {
     }
 
     fn effect(&self, call: &ToolCall) -> Result<Effect> {
+        self.patience.spend(call);
         Ok(if call.name.starts_with("read") { Effect::Read("a".into()) } else { Effect::Unknown })
     }
 

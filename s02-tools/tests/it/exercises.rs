@@ -11,7 +11,7 @@ use s02_tools::{Batch, Change, Dispatch, Effect, Pool, Tool};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Project, call};
+use crate::{Project, batch::Patience, call};
 
 struct Build;
 
@@ -104,7 +104,7 @@ fn an_edit_states_its_effect() {
 
 /// Answers with the call's name, and how many calls had started and not yet ended when it began.
 #[derive(Default)]
-struct Crowd(AtomicUsize);
+struct Crowd(AtomicUsize, Patience);
 
 #[async_trait]
 impl Dispatch for Crowd {
@@ -113,6 +113,7 @@ impl Dispatch for Crowd {
     }
 
     fn effect(&self, call: &ToolCall) -> Result<Effect> {
+        self.1.spend(call);
         ensure!(call.name != "made-up", "there is no such tool");
         Ok(Effect::None)
     }

@@ -27,12 +27,20 @@ async fn list_tools_follows_the_pages() {
     let mut text = String::new();
     let faulty = ["--tools 250", "--same-cursor", "--paginate", "--bad-cursor"];
     for server in ["calendar".into()].into_iter().chain(faulty.map(|it| format!("faulty {it}"))) {
-        let tools = connect("s", &server).await.list_tools().await.unwrap().tools;
-        text += &format!(
-            "{server}: {} tools, ending with {}\n",
-            tools.len(),
-            tools.last().unwrap().name
-        );
+        let mut timeouts = Timeouts::default();
+        if server.ends_with("--same-cursor") {
+            // Two pages show that this list has no end, so there is no need to wait long.
+            timeouts.connect = Duration::from_secs(5);
+        }
+        let launch = launch(&server);
+        let listing =
+            async { MCPClient::connect("s", &launch, timeouts).await?.list_tools().await };
+        let tools = match listing.await {
+            Ok(listing) => listing.tools,
+            Err(why) => panic!("the tools of `{server}` were not listed: {why:#}"),
+        };
+        let last = tools.last().map_or("nothing", |tool| &tool.name);
+        text += &format!("{server}: {} tools, ending with {last}\n", tools.len());
     }
     assert_snapshot!(text);
 }

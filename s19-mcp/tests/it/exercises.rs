@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use insta::assert_snapshot;
-use s02_tools::Pool;
+use s02_tools::{Dispatch, Pool};
 use s19_mcp::{MCPClient, Router, Timeouts};
 use serde_json::json;
 
@@ -13,7 +13,12 @@ use crate::{connect, launch, object, s19_with, with_servers};
 async fn silence_ends_in_a_timeout() {
     let timeouts = Timeouts { call: Duration::from_millis(100), ..Timeouts::default() };
     let client = MCPClient::connect("sleepy", &launch("faulty"), timeouts).await.unwrap();
-    let output = client.call_tool("hang", object(json!({}))).await;
+    let call = client.call_tool("hang", object(json!({})));
+    let Ok(output) = tokio::time::timeout(Duration::from_secs(3), call).await else {
+        panic!(
+            "the server is silent. The time allowed is 100 ms, and after 3 s the call still waits"
+        );
+    };
     let said = output.text();
     let said =
         if said.contains("sleepy") { "(words of your own, which name `sleepy`)" } else { &said };
@@ -60,15 +65,28 @@ fn a_refused_tool_costs_only_itself() {
 
 #[tokio::test]
 async fn the_table_knows_each_owner() {
-    // Both servers want the name `mcp__a_b__echo`. The one that is spelled so keeps it.
     let router = Router::new(
         Pool::default(),
         vec![connect("a.b", "faulty").await, connect("a_b", "faulty").await],
     )
     .await;
     let names = s19_mcp::prefixed(&[("a.b", "echo"), ("a_b", "echo")]);
-    let owner = |name: &String| format!("{name}\n    {}\n", json!(router.source(name)));
-    assert_snapshot!(names.iter().map(owner).collect::<String>());
+    let listed = router.list().await;
+    let mut text = "server `a.b` has a tool `echo`, and so has server `a_b`\n\
+        they clash: both want the name mcp__a_b__echo, so the first must get another\n\n"
+        .to_owned();
+    for name in &names {
+        let source = json!(router.source(name));
+        let owner = if source["source"] == "mcp" {
+            format!("belongs to server {}, which calls it {}", source["server"], source["tool"])
+        } else if listed.iter().any(|tool| tool.name == *name) {
+            "is in the pool, but not in `sources`".into()
+        } else {
+            "is not in the table".into()
+        };
+        text += &format!("{name}\n    {owner}\n");
+    }
+    assert_snapshot!(text);
 }
 
 #[test]

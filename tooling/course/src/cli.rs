@@ -77,6 +77,9 @@ enum Command {
     Verify {
         /// Names, numbers or chapters [default: all]
         exercises: Vec<String>,
+        /// Print what a learner sees for each wrong answer
+        #[arg(long)]
+        show: bool,
     },
     /// Time `watch` or `grade` on this machine
     #[command(subcommand)]
@@ -122,7 +125,9 @@ fn run(root: &Path, command: Option<Command>) -> Result<bool> {
         Some(Command::List { exercises, json }) => teacher::list::run(root, &exercises, json)?,
         Some(Command::Exam(flags)) => return exam::run(root, &flags),
         Some(Command::Grade(flags)) => teacher::grade::run(root, &flags)?,
-        Some(Command::Verify { exercises }) => return teacher::verify::run(root, &exercises),
+        Some(Command::Verify { exercises, show }) => {
+            return teacher::verify::run(root, &exercises, show);
+        }
         Some(Command::Measure(what)) => teacher::measure::run(root, &what)?,
         Some(Command::Book(flags)) => return book::run(root, &flags),
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::moved::{self, Place};
-use super::{Course, Exercise, helpers, layout};
+use super::{Course, Edit, Exercise, helpers, layout};
 use crate::outline::{self, Item};
 use crate::tree::{self, File, Files};
 
@@ -70,6 +70,13 @@ impl Answer {
 
     pub(crate) fn solution(course: &Course, exercise: &Exercise) -> Result<Self> {
         Self::cut(course, exercise, course.solution(exercise))
+    }
+
+    /// The solution, with this change.
+    pub(crate) fn edited(course: &Course, exercise: &Exercise, edit: &Edit) -> Result<Self> {
+        let mut files = course.solution(exercise);
+        edit.apply(exercise, &mut files)?;
+        Self::cut(course, exercise, files)
     }
 
     pub(crate) fn cut(course: &Course, exercise: &Exercise, files: Files) -> Result<Self> {

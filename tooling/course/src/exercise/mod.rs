@@ -4,7 +4,7 @@
 //! - `given_tests` derives the tests that go with it.
 //! - `answer` cuts one exercise's code out of a learner's files, with `helpers` and `layout`.
 //! - `moved` fits an answer that was written for an earlier release.
-//! - `advice` is what an exercise says about a known wrong turn.
+//! - `advice` has the known wrong turns, and what an exercise says about each.
 //! - `select` says which exercises a name stands for.
 //! - `splice` puts answers into the chapters.
 
@@ -18,12 +18,14 @@ mod select;
 mod splice;
 mod starter;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::tree::{self, File, Files};
+pub(crate) use advice::Mistake;
 pub(crate) use answer::Answer;
 pub(crate) use given_tests::tests_in;
 pub(crate) use layout::replace_function;
@@ -61,6 +63,9 @@ pub(crate) struct Exercise {
     /// One sentence. It is also the stub's message.
     pub(crate) goal: String,
     pub(crate) task: String,
+    /// The types and functions that the task needs, by the file that has them.
+    #[serde(default)]
+    pub(crate) uses: BTreeMap<String, Vec<String>>,
     pub(crate) hints: Vec<String>,
     pub(crate) explanation: String,
     /// The file, or folder, that the learner works in.
@@ -75,12 +80,12 @@ pub(crate) struct Exercise {
     pub(crate) checkpoint: Checkpoint,
     /// Answers that the checkpoint must refuse.
     #[serde(default)]
-    pub(crate) wrong: Vec<Edit>,
+    pub(crate) wrong: Vec<Mistake>,
     /// Answers in other words and shapes, which it must accept.
     #[serde(default)]
     pub(crate) right: Vec<Edit>,
     #[serde(default)]
-    advice: Vec<Advice>,
+    advice: Vec<advice::Advice>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
@@ -98,14 +103,6 @@ pub(crate) struct Checkpoint {
     #[serde(default)]
     pub(crate) folder: String,
     pub(crate) tests: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Advice {
-    /// Signs of the wrong turn, in the learner's code or in what the failed check printed.
-    when: Vec<String>,
-    say: String,
 }
 
 impl Kind {

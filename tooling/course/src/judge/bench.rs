@@ -36,17 +36,32 @@ pub(crate) struct Build {
     tests: Vec<(PathBuf, PathBuf)>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(crate) struct Diagnostic {
     pub(crate) level: String,
+    pub(super) message: String,
+    pub(super) code: Option<Code>,
+    pub(super) children: Vec<Note>,
     pub(crate) rendered: String,
     pub(crate) spans: Vec<Span>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
+pub(super) struct Code {
+    /// Such as `E0308`, or a lint's name.
+    pub(super) code: String,
+}
+
+#[derive(Clone, Deserialize)]
+pub(super) struct Note {
+    pub(super) message: String,
+}
+
+#[derive(Clone, Deserialize)]
 pub(crate) struct Span {
     pub(crate) file_name: String,
     pub(crate) line_start: usize,
+    pub(super) label: Option<String>,
 }
 
 /// A line of `--message-format json`.
@@ -64,6 +79,13 @@ struct Profile {
 }
 
 impl Build {
+    /// The same build, as one of the answers in it would see it.
+    pub(super) fn only(&self, is_its_own: impl Fn(&Diagnostic) -> bool) -> Self {
+        let diagnostics = self.diagnostics.iter().filter(|it| is_its_own(it)).cloned().collect();
+        let (log, tests) = (self.log.clone(), self.tests.clone());
+        Self { diagnostics, log, succeeded: self.succeeded, tests }
+    }
+
     pub(crate) fn tests_of(&self, exercise: &Exercise) -> Option<&Path> {
         let own =
             self.tests.iter().find(|(folder, _)| folder.ends_with(&exercise.checkpoint.folder));

@@ -22,7 +22,7 @@ const MAX_QUOTED_BYTES: usize = 150;
 pub(super) fn run(bench: &Bench, exercise: &Exercise, binary: &Path) -> Result<Verdict> {
     let tests = &exercise.checkpoint.tests;
     for (index, test) in tests.iter().enumerate() {
-        let Verdict { outcome, reason, details } = run_test(bench, exercise, binary, test)?;
+        let Verdict { outcome, reason, details, .. } = run_test(bench, exercise, binary, test)?;
         if outcome != Outcome::Passed {
             let module = test
                 .rsplit_once("::")
@@ -73,11 +73,9 @@ fn run_test(bench: &Bench, exercise: &Exercise, binary: &Path, test: &str) -> Re
             .unwrap_or_else(|error| format!("{:#}", error.root_cause()));
         let (expected, seen) = (body(&expected), body(&seen));
         if expected != seen {
-            return verdict(
-                Outcome::Failed,
-                &first_difference(expected, seen),
-                &diff(expected, seen),
-            );
+            let details =
+                messages::without_last_assertion(&printed).to_owned() + &diff(expected, seen);
+            return Ok(Verdict::new(Outcome::Failed, &first_difference(expected, seen), details));
         }
     }
     let reached_snapshot =

@@ -1,6 +1,7 @@
 //! What the compiler and the tests said, cut to what matters, with the learner's line numbers.
 
 use super::bench::{Build, Diagnostic};
+use super::futures;
 use crate::exercise::{Exercise, Spliced};
 
 /// Later errors are often echoes of the first.
@@ -8,25 +9,47 @@ const MAX_DIAGNOSTICS: usize = 3;
 const MAX_PRINTED_LINES: usize = 40;
 const MAX_LINE_BYTES: usize = 400;
 
-pub(super) fn errors(build: &Build, spliced: &Spliced) -> String {
+/// The errors that a learner is shown. One `.await` out of place makes many, so its first is enough.
+pub(super) fn first_errors(build: &Build) -> Vec<&Diagnostic> {
+    let mut errors = errors(build);
+    let is_about_async = errors.first().is_some_and(|first| futures::explain(first).is_some());
+    errors.truncate(if is_about_async { 1 } else { MAX_DIAGNOSTICS });
+    errors
+}
+
+fn errors(build: &Build) -> Vec<&Diagnostic> {
     let is_error =
         |said: &&Diagnostic| said.level == "error" && !said.rendered.starts_with("error: aborting");
-    let errors: Vec<&Diagnostic> = build.diagnostics.iter().filter(is_error).collect();
-    let shown: String = errors
-        .iter()
-        .take(MAX_DIAGNOSTICS)
-        .map(|error| relocate(&error.rendered, spliced))
-        .collect();
-    match errors.len() {
-        0 => first_lines(&build.log, MAX_PRINTED_LINES),
-        1..=MAX_DIAGNOSTICS => shown,
-        count => format!("{shown}These are the first {MAX_DIAGNOSTICS} of {count} errors."),
+    build.diagnostics.iter().filter(is_error).collect()
+}
+
+pub(super) fn warnings<'a>(
+    build: &'a Build,
+    spliced: &Spliced,
+    exercise: &Exercise,
+) -> Vec<&'a Diagnostic> {
+    let own = build.diagnostics.iter().filter(|warning| is_about(warning, spliced, exercise));
+    own.take(MAX_DIAGNOSTICS).collect()
+}
+
+/// Why the build failed.
+pub(super) fn failure(build: &Build, spliced: &Spliced) -> String {
+    let first = first_errors(build);
+    let shown = render(&first, spliced);
+    match (first.len(), errors(build).len()) {
+        (_, 0) => first_lines(&build.log, MAX_PRINTED_LINES),
+        (some, all) if some == all => shown,
+        (1, all) => format!("{shown}This is the first of {all} errors."),
+        (some, all) => format!("{shown}These are the first {some} of {all} errors."),
     }
 }
 
-pub(super) fn warnings(build: &Build, spliced: &Spliced, exercise: &Exercise) -> String {
-    let own = build.diagnostics.iter().filter(|warning| is_about(warning, spliced, exercise));
-    own.take(MAX_DIAGNOSTICS).map(|warning| relocate(&warning.rendered, spliced)).collect()
+pub(super) fn render(diagnostics: &[&Diagnostic], spliced: &Spliced) -> String {
+    let each = diagnostics.iter().map(|said| match futures::explain(said) {
+        Some(_) => relocate(&futures::shorten(&said.rendered), spliced) + "\n",
+        None => relocate(&said.rendered, spliced),
+    });
+    each.collect()
 }
 
 pub(super) fn is_about(said: &Diagnostic, spliced: &Spliced, exercise: &Exercise) -> bool {
@@ -102,6 +125,15 @@ pub(super) fn without_harness(output: &str, test: &str) -> String {
             .splice(MAX_PRINTED_LINES / 2..lines.len() - MAX_PRINTED_LINES / 2, ["...".to_owned()]);
     }
     if lines.is_empty() { String::new() } else { first_lines(&lines.join("\n"), usize::MAX) + "\n" }
+}
+
+/// Of what `without_harness` gave: all but a last panic of the test's own. A test runs on past a
+/// snapshot that differs, and an assertion that then fails may name the wrong cause.
+pub(super) fn without_last_assertion(printed: &str) -> &str {
+    let is_in_a_test = |place: &str| place.replace('\\', "/").contains("/tests/");
+    let last = printed.rsplit_once("panicked at ");
+    let own = last.filter(|(_, panic)| panic.lines().next().is_some_and(is_in_a_test));
+    own.map_or(printed, |(before, _)| before)
 }
 
 /// Of what `without_harness` gave: the last panic's message, or else the test's own error.

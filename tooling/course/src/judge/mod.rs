@@ -4,12 +4,14 @@
 //! - `bench` is the folder where this happens, and runs cargo there.
 //! - `checkpoint` runs the tests, and compares their snapshots with the course's.
 //! - `messages` points the compiler's words, and a panic's, at the learner's own lines.
+//! - `futures` puts its errors about async code in plain words.
 //! - `class` judges a class's answers with few builds, and `switchboard` the course's own.
 
 mod alone;
 mod bench;
 mod checkpoint;
 mod class;
+mod futures;
 mod messages;
 mod switchboard;
 mod verdict;

@@ -1,19 +1,20 @@
 //! Holds many answers to each exercise in one build, since `verify` tries hundreds.
 //!
 //! The function gets all their bodies, and the solution's. A file says which of them runs. An answer
-//! that does not fit in, such as a whole folder or one that does not compile, is built alone.
+//! that does not fit in, such as a whole folder, is built alone.
 //!
 //! It builds the tests as a learner is given them, so that `cargo test` can share the build.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
 use super::alone::judge_built;
-use super::bench::{Bench, Build};
+use super::bench::{Bench, Build, Diagnostic};
 use super::{Verdict, messages};
 use crate::exercise::{Answer, Course, Exercise, Spliced, splice};
 use crate::outline;
@@ -34,8 +35,8 @@ pub(crate) struct Switchboard<'a> {
 struct Switched<'a> {
     exercise: &'a Exercise,
     function: Answer,
-    /// The `key` of each answer in it.
-    keys: Vec<String>,
+    /// The `key` of each answer in it, and the lines of its body.
+    keys: BTreeMap<String, RangeInclusive<usize>>,
 }
 
 impl<'a> Switchboard<'a> {
@@ -61,11 +62,33 @@ impl<'a> Switchboard<'a> {
         let folder = &exercise.checkpoint.folder;
         let known = self.last.take().filter(|(built, _)| built == folder).map(|(_, build)| build);
         let build = known.map_or_else(|| self.bench.build(&spliced.files, exercise), Ok)?;
-        let verdict = judge_built(self.bench, exercise, answer, &spliced, &build);
+        // The warnings about the other bodies are not this answer's.
+        let key = key(exercise, answer);
+        let lines = self.functions.iter().find_map(|it| it.keys.get(&key));
+        let own = build.only(|said| lines.is_none_or(|it| is_within(said, it, &spliced)));
+        let verdict = judge_built(self.bench, exercise, answer, &spliced, &own);
         if self.whole.get().is_some_and(|whole| Rc::ptr_eq(whole, &spliced)) {
             self.last.replace(Some((folder.clone(), build)));
         }
         verdict
+    }
+
+    /// One build for answers to several exercises of one crate. Each that has errors gets a verdict.
+    pub(crate) fn compile_together(
+        &self,
+        answers: &[(&Exercise, &Answer)],
+    ) -> Result<Vec<Option<Verdict>>> {
+        let Some((first, _)) = answers.first() else { return Ok(Vec::new()) };
+        let spliced = self.select(answers)?;
+        let build = self.bench.build(&spliced.files, first)?;
+        let verdict = |&(exercise, answer): &(&Exercise, &Answer)| {
+            let own = build.only(|said| messages::is_about(said, &spliced, exercise));
+            let has_errors = !messages::first_errors(&own).is_empty();
+            has_errors
+                .then(|| judge_built(self.bench, exercise, answer, &spliced, &own))
+                .transpose()
+        };
+        answers.iter().map(verdict).collect()
     }
 
     /// Like [`splice`], but what it gives holds these answers only until the next call.
@@ -74,7 +97,7 @@ impl<'a> Switchboard<'a> {
         for switched in &self.functions {
             match chosen.iter_mut().find(|(it, _)| it.name == switched.exercise.name) {
                 None => chosen.push((switched.exercise, &switched.function)),
-                Some((exercise, answer)) if switched.keys.contains(&key(exercise, answer)) => {
+                Some((exercise, answer)) if switched.keys.contains_key(&key(exercise, answer)) => {
                     keys += &key(exercise, answer);
                     *answer = &switched.function;
                 }
@@ -123,20 +146,26 @@ impl<'a> Switched<'a> {
             "{{\nstatic SWITCH: std::sync::LazyLock<String> = \
              std::sync::LazyLock::new(|| std::fs::read_to_string({switch:?}).unwrap());\n"
         );
-        let mut keys = Vec::new();
+        let mut source = course.text(&exercise.path)?;
+        let solution = body_in(&source)?;
+        let first_line = outline::line_number(&source, solution.start);
+        let mut keys = BTreeMap::new();
         for answer in answers {
             let Answer::Function { source, .. } = answer else { continue };
             let (key, body) = (key(exercise, answer), &source[body_in(source)?]);
-            bodies += &format!("if SWITCH.contains({key:?}) {body} else ");
-            keys.push(key);
+            let start = first_line + bodies.matches('\n').count();
+            bodies += &format!("if SWITCH.contains({key:?}) {body}\nelse ");
+            keys.entry(key).or_insert(start..=start + body.matches('\n').count());
         }
-        let mut source = course.text(&exercise.path)?;
-        let solution = body_in(&source)?;
         bodies += &format!("{}\n}}", &source[solution.clone()]);
         source.replace_range(solution, &bodies);
         let files = [(exercise.path.clone(), File::new(source))].into();
         Ok(Self { exercise, function: Answer::cut(course, exercise, files)?, keys })
     }
+}
+
+fn is_within(said: &Diagnostic, lines: &RangeInclusive<usize>, spliced: &Spliced) -> bool {
+    said.spans.iter().any(|it| lines.contains(&spliced.learner_line(&it.file_name, it.line_start)))
 }
 
 /// An answer runs while the switch holds this line.

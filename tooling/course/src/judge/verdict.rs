@@ -36,11 +36,13 @@ pub(crate) struct Verdict {
     pub(crate) reason: String,
     /// What the learner can act on: the compiler's errors, a panic, or a diff.
     pub(crate) details: String,
+    /// The paragraphs of advice with which `details` ends.
+    pub(crate) advice: Vec<String>,
 }
 
 impl Verdict {
     pub(super) fn new(outcome: Outcome, reason: &str, details: String) -> Self {
-        Self { outcome, reason: screen::one_line(reason), details }
+        Self { outcome, reason: screen::one_line(reason), details, advice: Vec::new() }
     }
 
     pub(super) fn passed() -> Self {
@@ -56,5 +58,6 @@ impl Verdict {
     pub(crate) fn advise(&mut self, advice: &str) {
         let lines = screen::wrap(advice, screen::WIDTH).join("\n");
         self.details = format!("{}\n\n{lines}\n", self.details.trim_end());
+        self.advice.push(advice.to_owned());
     }
 }

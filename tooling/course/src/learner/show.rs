@@ -34,6 +34,10 @@ pub(super) fn task(workspace: &Workspace, exercise: &Exercise) {
     screen::paragraphs(&exercise.goal);
     screen::paragraphs(&exercise.task);
     screen::say(format!("  Edit  {}", place(workspace, exercise)));
+    for (index, (path, names)) in exercise.uses.iter().enumerate() {
+        let label = if index == 0 { "Uses" } else { "" };
+        screen::say(format!("  {label:4}  {path}  ({})", names.join(", ")));
+    }
     screen::say(format!("  Read  docs/{chapter}.md, as far as \"Stop reading here\"\n"));
 }
 

@@ -96,7 +96,7 @@ fn grading(root: &Path, course: &Course, folder: &Path, submissions: usize) -> R
             let mut files = course.solution(exercise);
             if exercise.name == wrong.name {
                 match exercise.wrong.first() {
-                    Some(edit) => edit.apply(exercise, &mut files)?,
+                    Some(mistake) => mistake.edit.apply(exercise, &mut files)?,
                     None => files = course.start_of(exercise)?,
                 }
             }

@@ -3,6 +3,7 @@
 pub(crate) mod grade;
 pub(crate) mod list;
 pub(crate) mod measure;
+mod mistakes;
 mod one_judge;
 mod report;
 mod submission;

@@ -106,7 +106,7 @@ pub(super) fn json(rows: &[Row]) -> Value {
 /// A point for each exercise that the learner solved.
 pub(super) fn gradescope(row: &Row) -> Value {
     let test = |mark: &Mark| {
-        let Verdict { outcome, reason, details } = &mark.verdict;
+        let Verdict { outcome, reason, details, .. } = &mark.verdict;
         let output = match outcome {
             _ if mark.came_solved => "This is the answer that the course put there.",
             Outcome::NotStarted => reason,

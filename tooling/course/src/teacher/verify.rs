@@ -2,15 +2,15 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::one_judge;
-use crate::exec;
-use crate::exercise::{Answer, Course, Edit, Exercise};
+use super::{mistakes, one_judge};
+use crate::exercise::{Answer, Course, Exercise};
 use crate::judge::{Bench, Outcome, Switchboard};
 use crate::screen::{self, GREEN, RED};
+use crate::{exec, outline};
 
-pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
+pub(crate) fn run(root: &Path, names: &[String], show: bool) -> Result<bool> {
     let mut course = Course::load(root)?;
     let mut given = course.files.clone();
     course.give_tests(&mut given)?;
@@ -44,9 +44,12 @@ pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
     let (mut in_other_words, mut all_are_sound) = (Vec::new(), true);
     for &exercise in &chosen {
         let proved = passes_when_solved(&board, exercise).and_then(|()| {
-            fails_when_not(&board, exercise)?;
+            uses_what_is_there(&course, exercise)?;
+            fails_as_given(&board, exercise)?;
+            mistakes::that_compile(&board, exercise, show)?;
             in_other_words.extend(takes_other_answers(&board, exercise)?.map(|it| (exercise, it)));
-            let (wrong, right) = (exercise.wrong.len(), exercise.right.len());
+            let wrong = exercise.wrong.iter().filter(|it| it.compiles()).count();
+            let right = exercise.right.len();
             Ok(format!(
                 "passes when solved, fails as given; refuses {wrong} wrong, takes {right} right"
             ))
@@ -61,6 +64,13 @@ pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
         let proved = one_judge::passes_with(&board, chapter, &in_other_words);
         report(&format!("cargo test -p {chapter}"), proved)?;
     }
+    // Last, and from the last crate back, so that no crate is built again after it was broken.
+    for exercises in by_crate(&chosen).iter().rev() {
+        if exercises.iter().flat_map(|it| &it.wrong).any(|mistake| !mistake.compiles()) {
+            let name = format!("what does not compile in {}", exercises[0].checkpoint.folder);
+            report(&name, mistakes::that_do_not(&board, exercises, show))?;
+        }
+    }
     if names.is_empty() {
         report("a fresh workspace", compiles_quietly(&bench, &chosen))?;
     }
@@ -68,10 +78,22 @@ pub(crate) fn run(root: &Path, names: &[String]) -> Result<bool> {
     Ok(problems == 0)
 }
 
-/// One that cannot be made is reported when its turn comes.
+/// In the order in which the course first comes to each crate.
+fn by_crate<'a>(exercises: &[&'a Exercise]) -> Vec<Vec<&'a Exercise>> {
+    let mut crates: Vec<Vec<&Exercise>> = Vec::new();
+    for &exercise in exercises {
+        match crates.iter_mut().find(|it| it[0].checkpoint.folder == exercise.checkpoint.folder) {
+            Some(others) => others.push(exercise),
+            None => crates.push(vec![exercise]),
+        }
+    }
+    crates
+}
+
+/// Those that compile. One that cannot be made is reported when its turn comes.
 fn answers_to(course: &Course, exercise: &Exercise) -> Vec<Answer> {
-    let edits = exercise.wrong.iter().chain(&exercise.right);
-    let others = edits.map(|edit| edited(course, exercise, edit));
+    let wrong = exercise.wrong.iter().filter(|it| it.compiles()).map(|it| &it.edit);
+    let others = wrong.chain(&exercise.right).map(|edit| Answer::edited(course, exercise, edit));
     let given = [Answer::solution(course, exercise), Answer::starter(course, exercise)];
     given.into_iter().chain(others).flatten().collect()
 }
@@ -87,21 +109,33 @@ fn passes_when_solved(board: &Switchboard, exercise: &Exercise) -> Result<()> {
     Ok(())
 }
 
-fn fails_when_not(board: &Switchboard, exercise: &Exercise) -> Result<()> {
-    must_fail(board, exercise, "its starter", &Answer::starter(board.bench.course, exercise)?)?;
-    one_judge::fails_as_given(board, exercise)?;
-    for (index, edit) in exercise.wrong.iter().enumerate() {
-        let what = format!("wrong answer {}", index + 1);
-        must_fail(board, exercise, &what, &edited(board.bench.course, exercise, edit)?)?;
+fn uses_what_is_there(course: &Course, exercise: &Exercise) -> Result<()> {
+    for (path, names) in &exercise.uses {
+        let items = outline::outline(&course.text(path)?)?;
+        for name in names {
+            outline::find(&items, name).with_context(|| format!("[uses] {path}"))?;
+        }
     }
     Ok(())
+}
+
+fn fails_as_given(board: &Switchboard, exercise: &Exercise) -> Result<()> {
+    let verdict = board.judge(exercise, &Answer::starter(board.bench.course, exercise)?)?;
+    let (outcome, details) = (<&str>::from(verdict.outcome), &verdict.details);
+    match verdict.outcome {
+        Outcome::Failed => {}
+        Outcome::Passed => bail!("its starter passes the checkpoint"),
+        _ => bail!("its starter should compile and fail, but: {outcome}\n{details}"),
+    }
+    ensure!(verdict.advice.is_empty(), "its starter is advised, before any turn:\n{details}");
+    one_judge::fails_as_given(board, exercise)
 }
 
 /// Gives back the last of them, if there is one.
 fn takes_other_answers(board: &Switchboard, exercise: &Exercise) -> Result<Option<Answer>> {
     let mut last = None;
     for (index, edit) in exercise.right.iter().enumerate() {
-        let answer = edited(board.bench.course, exercise, edit)?;
+        let answer = Answer::edited(board.bench.course, exercise, edit)?;
         let verdict = board.judge(exercise, &answer)?;
         let number = index + 1;
         ensure!(
@@ -112,25 +146,6 @@ fn takes_other_answers(board: &Switchboard, exercise: &Exercise) -> Result<Optio
         last = Some(answer);
     }
     Ok(last)
-}
-
-fn edited(course: &Course, exercise: &Exercise, edit: &Edit) -> Result<Answer> {
-    let mut files = course.solution(exercise);
-    edit.apply(exercise, &mut files)?;
-    Answer::cut(course, exercise, files)
-}
-
-fn must_fail(board: &Switchboard, exercise: &Exercise, what: &str, answer: &Answer) -> Result<()> {
-    let verdict = board.judge(exercise, answer)?;
-    match verdict.outcome {
-        Outcome::Failed => Ok(()),
-        Outcome::Passed => bail!("{what} passes the checkpoint"),
-        outcome => bail!(
-            "{what} should compile and fail, but: {}\n{}",
-            <&str>::from(outcome),
-            verdict.details
-        ),
-    }
 }
 
 fn compiles_quietly(bench: &Bench, exercises: &[&Exercise]) -> Result<String> {

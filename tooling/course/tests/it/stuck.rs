@@ -148,3 +148,20 @@ fn the_real_course_gives_its_workspaces_the_notice() {
     assert!(programs("005-short-memory").lines().next().unwrap().contains("s19b-agent-as-server"));
     assert!(programs("027-back-door").starts_with("s19-mcp\n"));
 }
+
+#[test]
+fn an_await_out_of_place_is_explained_in_any_exercise() {
+    let tiny = Tiny::with_workspace("--solved");
+    for (answer, advice) in [
+        ("async fn twice(n: i32) -> i32 { n + n } twice(n)", Some("An `.await` is missing")),
+        ("async fn twice(_: &mut i32) {} let mut m = n; twice(&mut m); m", Some("is missing")),
+        ("drop(async { n.await }); n + n", Some("an `.await` too many")),
+        ("/* impl Future<Output = i32> */ 0.5", None),
+    ] {
+        tiny.edit("mine", SUMS, "n * 2", answer);
+        let said = refusal(&tiny, "double");
+        assert_eq!(said.contains("docs/async.md"), advice.is_some(), "{said}");
+        assert!(said.contains(advice.unwrap_or("mismatched types")), "{said}");
+        tiny.edit("mine", SUMS, answer, "n * 2");
+    }
+}

@@ -71,3 +71,49 @@ fn in_a_workspace_cargo_test_agrees_with_check() {
     tiny.edit("mine", SUMS, "self.0 + 1", "self.0 + 2");
     assert!(!passes("s01-sums") && !passes("s02-signs"));
 }
+
+const NEGATE: &str = "exercises/s02-signs/10-negate.toml";
+
+#[test]
+fn what_a_mistake_is_told_is_held_to() {
+    let tiny = Tiny::new();
+    let sound = "advice = [{ when = ['+ -1'], say = 'That is one number.' }]\n\
+        uses = { 's01-sums/src/lib.rs' = ['double', 'Counter::next'] }\n\
+        wrong = [{ with = '-1', told = ['one number'] }, { with = '0.5', compiles = false, told = ['expected `i32`'] }]";
+    tiny.edit("course", NEGATE, "wrong = [{ with = '-1' }]", sound);
+    let said = tiny.ok("course", "verify negate --show");
+    assert!(said.contains("negate, wrong answer 2: does not compile"), "{said}");
+    assert!(said.contains("That is one number."), "{said}");
+    tiny.ok("course", "init ../mine");
+    let task = tiny.ok("mine", "task negate");
+    assert!(task.contains("Uses  s01-sums/src/lib.rs  (double, Counter::next)"), "{task}");
+
+    for (old, new, complaint) in [
+        ("'+ -1'", "'+ -9'", "it is not told \"one number\""),
+        ("['one number']", "['expected']", "no wrong answer's `told` quotes advice 1"),
+        ("['+ -1']", "['+ -1', 'mismatched']", "its `told` does not quote its advice"),
+        ("['+ -1']", "['+ -1', 'todo!']", "its starter is advised"),
+        ("expected `i32`", "expected `u8`", "it is not told \"expected `u8`\""),
+        ("'0.5'", "'50'", "wrong answer 2 should not compile"),
+        ("Counter::next", "Counter::last", "there is no `Counter::last`"),
+    ] {
+        tiny.edit("course", NEGATE, old, new);
+        let ran = tiny.run("course", "verify negate");
+        assert!(ran.code == 1 && ran.stdout.contains(complaint), "{new}: {}", ran.stdout);
+        tiny.edit("course", NEGATE, new, old);
+    }
+}
+
+#[test]
+fn each_exercise_of_the_four_chapters_says_what_two_mistakes_are_told() {
+    let exercises = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../exercises");
+    for chapter in ["s01-loop", "s02-tools", "s07-permissions", "s19-mcp"] {
+        let paths = exercises.join(chapter).read_dir().unwrap().map(|entry| entry.unwrap().path());
+        for path in paths.filter(|path| path.is_file()) {
+            let exercise: toml::Table = std::fs::read_to_string(&path).unwrap().parse().unwrap();
+            let wrong = exercise["wrong"].as_array().unwrap();
+            let told = wrong.iter().filter(|mistake| mistake.get("told").is_some()).count();
+            assert!(told >= 2, "{}", path.display());
+        }
+    }
+}
