@@ -199,7 +199,7 @@ fn a_walk_or_a_list_in_braces_is_judged_as_a_wildcard_is() {
         "rg --files",
         "find . -name '*.pem'",
         "find . -name '*.pyc' -delete",
-        "rm keep/{a,b}.pem",
+        "rm {keep,src}/{a,b}.rs",
         "mkdir -p src/{a,b}/{1..9}",
     ];
     expect(&policy, Allow, passing.map(run));

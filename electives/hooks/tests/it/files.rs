@@ -94,7 +94,7 @@ fn writing_a_hook_or_its_script_always_asks() {
         let result = told(&write(&program, path, &flags));
         assert!(result.contains("could change what the agent may do or run"), "{path}: {result}");
     }
-    for path in ["ci/notes.md", ".claude/notes.md"] {
+    for path in ["ci/notes.md", "docs/notes.md"] {
         write(&program, path, &flags);
         assert!(has(&program, path), "{path}");
     }

@@ -71,7 +71,8 @@ fn an_import_from_outside_needs_consent_in_every_mode() {
 fn deny_and_ask_rules_hold_for_every_file() {
     let program = echoing().file("AGENTS.md", "heron @.env").file(".env", "pelican");
     std::fs::write(program.home().join("AGENTS.md"), "@../workspace/.env").unwrap();
-    assert!(ask(&program, &[]).stdout.contains("pelican"));
+    assert!(!ask(&program, &[]).stdout.contains("pelican"));
+    assert!(ask(&program, &["--allow", "Read(.env)"]).stdout.contains("pelican"));
     for flag in ["--deny", "--ask"] {
         let ran = ask(&program, &[flag, "Read(.env)", "--mode", "bypass"]);
         assert!(ran.stdout.contains("heron") && !ran.stdout.contains("pelican"), "{ran}");

@@ -58,6 +58,8 @@ impl Bundled {
             toolset =
                 toolset.through(gated::gated(name, pool, &Workspace::open(workspace)?, flags)?);
         }
+        // A refusal is in its result. In the host's log, each "allows" would pass for the host's own.
+        let _quiet = (!flags.restrict() && !terminal::wants_frames()).then(terminal::quietly);
         on_stdio(toolset).await
     }
 }
