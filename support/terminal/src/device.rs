@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use rustyline::{Behavior, Config, DefaultEditor};
 
 #[cfg(unix)]
-pub(crate) use unix::{discard_keys, remember_mode, restore_terminal, typed_line};
+pub(crate) use unix::{discard_keys, remember_mode, restore_terminal, take_keys, typed_line};
 
 pub(crate) fn editor() -> rustyline::Result<DefaultEditor> {
     // The editor draws on stdout, unless it is told to find the terminal for itself.
@@ -40,7 +40,7 @@ mod unix {
         errno::Errno,
         sys::{
             select::{FdSet, select},
-            termios::{self, FlushArg, SetArg, Termios},
+            termios::{self, FlushArg, LocalFlags, SetArg, SpecialCharacterIndices, Termios},
             time::TimeVal,
         },
     };
@@ -71,6 +71,27 @@ mod unix {
     /// Throws away what has been typed and not yet read, whole lines or not.
     pub(crate) fn discard_keys() {
         let _ = termios::tcflush(io::stdin(), FlushArg::TCIFLUSH);
+    }
+
+    /// Takes what has been typed and not yet read, whole lines or not.
+    pub(crate) fn take_keys() -> Vec<u8> {
+        let mut keys = Vec::new();
+        if let Ok(usual) = termios::tcgetattr(io::stdin()) {
+            // In line mode, half a line cannot be read.
+            let mut eager = usual.clone();
+            eager.local_flags.remove(LocalFlags::ICANON);
+            eager.control_chars[SpecialCharacterIndices::VMIN as usize] = 0;
+            eager.control_chars[SpecialCharacterIndices::VTIME as usize] = 0;
+            if termios::tcsetattr(io::stdin(), SetArg::TCSANOW, &eager).is_ok() {
+                let mut buffer = [0; 4096];
+                while let Ok(length @ 1..) = nix::unistd::read(io::stdin(), &mut buffer) {
+                    keys.extend(&buffer[..length]);
+                }
+                let _ = termios::tcsetattr(io::stdin(), SetArg::TCSANOW, &usual);
+            }
+        }
+        discard_keys();
+        keys
     }
 
     /// One line in the terminal's own line mode, or `None` at its end.

@@ -1,8 +1,9 @@
 //! Stdin, and all who read it.
 //!
 //! `stdin.rs` is its one owner. The chat prompt (`chat.rs`), questions (`question.rs`) and
-//! `--model you` take turns to borrow it.
+//! `--model you` take turns to borrow it. `ahead.rs` keeps what was typed before its time.
 
+mod ahead;
 mod chat;
 mod question;
 mod stdin;

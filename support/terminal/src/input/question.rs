@@ -37,9 +37,11 @@ pub async fn choose(question: &str, details: &str, choices: &[(char, &str)]) -> 
     unless_stopped(async {
         let mut stdin = Stdin::borrow().await;
         loop {
-            if let Some(key) = chosen(&stdin.answer(&text).await?, choices) {
+            let answer = stdin.answer(&text).await?;
+            if let Some(key) = chosen(&answer, choices) {
                 return Some(key);
             }
+            stdin.was_no_answer(&answer);
             let hint = format!("Type one of {}, then Enter.", keys.join(", "));
             text = format!("{}\n{prompt}", behind_edge(&hint));
         }

@@ -12,12 +12,17 @@ use anyhow::{Context, Result, bail};
 use rustyline::{DefaultEditor, error::ReadlineError};
 use tokio::sync::{Mutex, MutexGuard, mpsc::UnboundedReceiver};
 
+use super::ahead::Ahead;
 use crate::{
     device, gutter::Gutter, report::note, screen::screen, spinner, stop, stream::Stream,
     transcript::transcript,
 };
 
 static READER: LazyLock<Mutex<Reader>> = LazyLock::new(|| Mutex::new(Reader::start()));
+
+/// Whoever stops in the middle of a line for this long is no longer typing it.
+#[cfg(unix)]
+const PAUSE: std::time::Duration = std::time::Duration::from_millis(1500);
 
 pub(crate) enum Line {
     Text(String),
@@ -55,9 +60,19 @@ impl Stdin {
             return self.reader.read(None).await;
         }
         let prompt = gutter.first() + " ";
+        // A line that an abandoned prompt is reading, or has read, is older than these.
+        let is_free = !self.reader.busy && self.reader.set_aside.is_none();
+        if let Some(line) = is_free.then(|| self.reader.ahead.take_line()).flatten() {
+            self.show(&format!("{prompt}{line}\n"));
+            return self.entered(Ok(Line::Text(line)), false);
+        }
         if device::terminal_is_dumb() {
-            self.show(&prompt);
-            let line = self.typed_line().await;
+            let draft = self.reader.ahead.take_draft();
+            self.show(&(prompt + &draft));
+            let line = self.typed_line().await.map(|line| match line {
+                Line::Text(rest) => Line::Text(draft + &rest),
+                other => other,
+            });
             return self.entered(line, false);
         }
         device::remember_mode();
@@ -81,6 +96,13 @@ impl Stdin {
         }
     }
 
+    /// What is no answer may be the rest of a line that the question broke into.
+    pub(crate) fn was_no_answer(&mut self, line: &str) {
+        if self.reader.ahead.has_draft() {
+            self.reader.ahead.add(&format!("{line}\n"));
+        }
+    }
+
     #[cfg(unix)]
     async fn fresh_line(&mut self, text: &str) -> Result<Line> {
         if self.reader.busy {
@@ -90,12 +112,23 @@ impl Stdin {
             self.reader.set_aside = Some(Ok(line));
         }
         // Before, in case the answer is quick. After, in case a long question was slow to show.
-        device::discard_keys();
+        while self.keep_keys() && self.reader.ahead.has_draft() {
+            // The end of this line could pass for an answer, so the question waits for it.
+            tokio::time::sleep(PAUSE).await;
+        }
         let (question, prompt) = text.split_at(text.rfind('\n').map_or(0, |at| at + 1));
         self.show(question);
-        device::discard_keys();
+        self.keep_keys();
         self.show(prompt);
         self.typed_line().await
+    }
+
+    /// Whether there were any.
+    #[cfg(unix)]
+    fn keep_keys(&mut self) -> bool {
+        let keys = device::take_keys();
+        self.reader.ahead.add(&String::from_utf8_lossy(&keys));
+        !keys.is_empty()
     }
 
     /// Emptying a console's queue takes `unsafe`. But a line typed ahead arrives at once, and one
@@ -107,8 +140,11 @@ impl Stdin {
             let asked = std::time::Instant::now();
             self.reader.request(None);
             let line = self.reader.finish().await?;
-            if asked.elapsed().as_millis() > 200 || !matches!(line, Line::Text(_)) {
-                return Ok(line);
+            match line {
+                Line::Text(early) if asked.elapsed().as_millis() <= 200 => {
+                    self.reader.ahead.add(&(early + "\n"));
+                }
+                line => return Ok(line),
             }
         }
     }
@@ -151,28 +187,29 @@ impl Drop for Stdin {
 
 /// This side of the reading thread.
 struct Reader {
-    /// A prompt asks for an edited line, and `None` for a plain one.
-    requests: mpsc::Sender<Option<String>>,
+    /// A prompt and a draft ask for an edited line, and `None` for a plain one.
+    requests: mpsc::Sender<Option<(String, String)>>,
     lines: UnboundedReceiver<Result<Line>>,
     /// The thread has been asked for a line that nobody has taken yet.
     busy: bool,
     set_aside: Option<Result<Line>>,
+    ahead: Ahead,
 }
 
 impl Reader {
     fn start() -> Self {
-        let (requests, asked) = mpsc::channel::<Option<String>>();
+        let (requests, asked) = mpsc::channel::<Option<(String, String)>>();
         let (deliver, lines) = tokio::sync::mpsc::unbounded_channel();
         std::thread::spawn(move || {
             let (mut editor, mut plain) = (None, disk::Lines::new(io::stdin()));
             for prompt in asked {
                 let _ = deliver.send(match prompt {
-                    Some(prompt) => edited_line(&mut editor, &prompt),
+                    Some((prompt, draft)) => edited_line(&mut editor, &prompt, &draft),
                     None => plain.read().map(to_line).context("cannot read stdin"),
                 });
             }
         });
-        Self { requests, lines, busy: false, set_aside: None }
+        Self { requests, lines, busy: false, set_aside: None, ahead: Ahead::default() }
     }
 
     async fn read(&mut self, prompt: Option<String>) -> Result<Line> {
@@ -185,7 +222,7 @@ impl Reader {
 
     fn request(&mut self, prompt: Option<String>) {
         if !std::mem::replace(&mut self.busy, true) {
-            let _ = self.requests.send(prompt);
+            let _ = self.requests.send(prompt.map(|prompt| (prompt, self.ahead.take_draft())));
         }
     }
 
@@ -202,7 +239,7 @@ impl Reader {
     }
 }
 
-fn edited_line(editor: &mut Option<DefaultEditor>, prompt: &str) -> Result<Line> {
+fn edited_line(editor: &mut Option<DefaultEditor>, prompt: &str, draft: &str) -> Result<Line> {
     let editor = match editor {
         Some(editor) => editor,
         None => editor.insert(device::editor().context("cannot start the line editor")?),
@@ -210,7 +247,8 @@ fn edited_line(editor: &mut Option<DefaultEditor>, prompt: &str) -> Result<Line>
     let plain = anstream::adapter::strip_str(prompt).to_string();
     let coloured = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
     loop {
-        return match editor.readline(&(plain.as_str(), if coloured { prompt } else { &plain })) {
+        let prompt = (plain.as_str(), if coloured { prompt } else { &plain });
+        return match editor.readline_with_initial(&prompt, (draft, "")) {
             Ok(line) => {
                 let _ = editor.add_history_entry(&line);
                 Ok(Line::Text(line))

@@ -125,6 +125,45 @@ fn what_was_typed_before_a_question_does_not_answer_it() {
     terminal.see("chose Some('n')");
 }
 
+/// Types `keys` during a turn, and waits for the question that follows it.
+fn typed_ahead(keys: &str) -> Terminal {
+    let mut terminal = Terminal::plain(&["hasty"]);
+    terminal.see("working");
+    terminal.press(keys);
+    terminal.see(keys.trim_end().rsplit('\n').next().unwrap());
+    terminal.signal(Signal::SIGINT);
+    terminal.see("y/n? ");
+    terminal
+}
+
+#[test]
+fn lines_that_were_typed_before_a_question_are_sent_after_it_in_order() {
+    let mut terminal = typed_ahead("y\nalso the café\n");
+    terminal.press("n\n");
+    for shown in ["chose Some('n')", "heard \"y\"", "heard \"also the café\""] {
+        terminal.see(shown);
+    }
+}
+
+#[test]
+fn half_a_line_waits_at_the_next_prompt() {
+    let mut terminal = typed_ahead("and then");
+    terminal.press("n\n");
+    terminal.see("chose Some('n')");
+    terminal.see("and then");
+    terminal.press(" stop\r");
+    terminal.see("heard \"and then stop\"");
+}
+
+#[test]
+fn a_line_that_a_question_broke_into_is_joined_again() {
+    let mut terminal = typed_ahead("run the te");
+    terminal.press("sts\n");
+    terminal.see("y/n? ");
+    terminal.press("n\n");
+    terminal.see("heard \"run the tests\"");
+}
+
 #[test]
 fn a_question_shows_all_of_what_would_be_approved() {
     let details = format!("ls{}; rm\u{200b} \x1b[8mx{}last", " ".repeat(70), "\n".repeat(40));

@@ -74,6 +74,10 @@ async fn play(Stage { scene, text, flags }: &Stage) -> Result<()> {
             drop(turn);
             let answer = terminal::choose("Run this?", text, &[('y', "yes"), ('n', "no")]).await;
             terminal::print(format_args!("chose {answer:?}"));
+            let mut input = Input::new();
+            while let Some(line) = input.next().await? {
+                terminal::print(format_args!("heard {line:?}"));
+            }
         }
         "wait" => {
             let scratch = Scratch::with_files(&[("a/b.txt", "text")])?;
