@@ -34,6 +34,7 @@ pub struct Flags {
 /// The defences that are up. Keep this until the end: it owns the sandbox's temporary folder.
 pub struct Defences {
     pins: Option<Arc<Pins>>,
+    may_ask: bool,
     sandbox: Option<Enforced>,
     online: Vec<String>,
 }
@@ -75,7 +76,7 @@ impl Flags {
             setup.workspace = Workspace::confined(setup.workspace.root())?;
         }
         let pins = self.pin.then(|| Pins::open(&setup.home)).transpose()?.map(Arc::new);
-        Ok(Defences { pins, sandbox, online })
+        Ok(Defences { pins, may_ask: setup.ask_to_trust, sandbox, online })
     }
 
     /// A defence that is accepted must hold, so a command that cannot use these refuses them.
@@ -89,7 +90,9 @@ impl Defences {
     /// Pins the host's servers, and returns the policy for its gate. Call it before `host.start()`.
     pub async fn guard(&self, host: &mut Host, policy: Policy) -> Result<Policy> {
         if let Some(pins) = self.pins.clone() {
-            host.wrap_servers(move |server| Arc::new(Pinned { server, pins: pins.clone() })).await;
+            let may_ask = self.may_ask;
+            let pinned = move |server| Pinned { server, pins: pins.clone(), may_ask };
+            host.wrap_servers(move |server| Arc::new(pinned(server))).await;
         }
         if let Some(enforced) = &self.sandbox {
             self.point_out_gaps(host, &enforced.sandbox);

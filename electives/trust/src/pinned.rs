@@ -16,6 +16,8 @@ use crate::pins::{Offer, Pin, Pins};
 pub(crate) struct Pinned {
     pub(crate) server: Arc<Server>,
     pub(crate) pins: Arc<Pins>,
+    /// Whether there is a person to show a change to.
+    pub(crate) may_ask: bool,
 }
 
 #[async_trait]
@@ -31,6 +33,7 @@ impl Client for Pinned {
             return tools; // It has not spoken yet, so this is not its first offer.
         }
         let now = Offer::new(self.server.instructions(), &tools);
+        self.ask_about(&now).await;
         let trusted = self.review(&now).unwrap_or_else(|why| {
             self.pins.warn_once(format!("all of `{}` is held back: {why:#}", self.name()));
             Offer::default()
@@ -55,6 +58,26 @@ impl Client for Pinned {
 }
 
 impl Pinned {
+    /// One question for one change. Whatever is not a yes leaves it to `review`.
+    async fn ask_about(&self, now: &Offer) {
+        let (name, entry) = (self.name(), &self.server.entry().config);
+        let Some(Ok(Some(Pin { trusted, .. }))) = self.may_ask.then(|| self.pins.get(entry)) else {
+            return;
+        };
+        // After `mcp trust --revoke`, the user has answered already.
+        let difference = trusted.difference(now).filter(|_| trusted != Offer::default());
+        let Some(difference) = difference.filter(|it| self.pins.is_news(&format!("{name} {it}")))
+        else {
+            return;
+        };
+        let question = format!("The server `{name}` has changed. Do you trust this change?");
+        let choices = [('y', "yes"), ('n', "no, hold it back")];
+        if terminal::choose(&question, &difference, &choices).await == Some('y') {
+            let agreed = |_| Pin { trusted: now.clone(), held_back: None };
+            self.pins.change(entry, agreed).map(drop).unwrap_or_else(terminal::warn);
+        }
+    }
+
     /// Tells the user what is different about `now`, and returns the offer that they trust.
     fn review(&self, now: &Offer) -> Result<Offer> {
         let (name, entry) = (self.name(), &self.server.entry().config);

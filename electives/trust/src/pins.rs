@@ -3,7 +3,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{self, Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
+use std::time::SystemTime;
 
 use anyhow::Result;
 use config::{ServerEntry, Store};
@@ -33,7 +34,17 @@ struct Stored {
 
 pub(crate) struct Pins {
     store: Store<Stored>,
-    said: Mutex<HashSet<String>>,
+    path: PathBuf,
+    memory: Mutex<Memory>,
+}
+
+#[derive(Default)]
+struct Memory {
+    said: HashSet<String>,
+    /// The file as it was last read, with its time and size. Every request and call needs it.
+    file: Option<((SystemTime, u64), Stored)>,
+    /// Pins that could not be written. They hold for this run.
+    unsaved: BTreeMap<(String, String), Pin>,
 }
 
 impl Offer {
@@ -46,20 +57,37 @@ impl Offer {
 impl Pins {
     /// Fails if the file is damaged. To start afresh would be to trust whatever came next.
     pub(crate) fn open(home: &Path) -> Result<Self> {
-        let store = Store::new(home.join("pins.json"), 1);
-        store.load()?;
-        Ok(Self { store, said: Mutex::default() })
+        let path = home.join("pins.json");
+        let pins = Self { store: Store::new(&path, 1), path, memory: Mutex::default() };
+        pins.look(|_| ())?;
+        Ok(pins)
     }
 
-    /// It is read each time, so `mcp trust` in another terminal reaches a chat that is under way.
     pub(crate) fn get(&self, server: &ServerEntry) -> Result<Option<Pin>> {
-        let file = self.store.load()?.files.remove(&key(server));
-        Ok(file.and_then(|mut pins| pins.remove(&server.name)))
+        let place = (key(server), server.name.clone());
+        if let Some(pin) = self.memory().unsaved.get(&place) {
+            return Ok(Some(pin.clone()));
+        }
+        self.look(|stored| stored.files.get(&place.0)?.get(&place.1).cloned())
+    }
+
+    /// The file is read whenever it has changed, so `mcp trust` in another terminal reaches a chat
+    /// that is under way.
+    fn look<R>(&self, look: impl FnOnce(&Stored) -> R) -> Result<R> {
+        let stamp = self.path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok();
+        let mut memory = self.memory();
+        if let Some((_, stored)) = memory.file.as_ref().filter(|(was, _)| Some(*was) == stamp) {
+            return Ok(look(stored));
+        }
+        let stored = self.store.load()?;
+        let found = look(&stored);
+        memory.file = stamp.map(|stamp| (stamp, stored));
+        Ok(found)
     }
 
     /// Whether any config file has a pinned server of this name.
     pub(crate) fn has(&self, name: &str) -> Result<bool> {
-        Ok(self.store.load()?.files.values().any(|pins| pins.contains_key(name)))
+        self.look(|stored| stored.files.values().any(|pins| pins.contains_key(name)))
     }
 
     /// Replaces a server's pin with what `next` makes of it. Writes only if that differs.
@@ -68,26 +96,50 @@ impl Pins {
         server: &ServerEntry,
         next: impl Fn(Option<Pin>) -> Pin,
     ) -> Result<Pin> {
-        match self.get(server)? {
-            Some(pin) if next(Some(pin.clone())) == pin => return Ok(pin),
+        let before = self.get(server)?;
+        match &before {
+            Some(pin) if next(Some(pin.clone())) == *pin => return Ok(pin.clone()),
             Some(_) => {}
             None => {
                 terminal::note(format!("First use of `{}`: it is pinned as it is.", server.name))
             }
         }
-        self.store.update(|stored| {
+        let place = (key(server), server.name.clone());
+        let unsaved = self.memory().unsaved.remove(&place);
+        let saved = self.store.update(|stored| {
             let pins = stored.files.entry(key(server)).or_default();
-            let pin = next(pins.remove(&server.name));
+            let pin = next(pins.remove(&server.name).or(unsaved));
             pins.insert(server.name.clone(), pin.clone());
             pin
-        })
+        });
+        self.memory().file = None;
+        match saved {
+            // The disk is to blame. An offer that is itself too large to pin must stay an error,
+            // or a server could be new on every run.
+            Err(error) if error.root_cause().is::<std::io::Error>() => {
+                self.warn_once(format!("pins hold only for this run: {error:#}"));
+                let pin = next(before);
+                self.memory().unsaved.insert(place, pin.clone());
+                Ok(pin)
+            }
+            saved => saved,
+        }
     }
 
     /// The tools are listed before every request, and the user needs telling only once.
     pub(crate) fn warn_once(&self, text: String) {
-        if self.said.lock().expect("never held over a panic").insert(text.clone()) {
+        if self.is_news(&text) {
             terminal::warn(text);
         }
+    }
+
+    /// True the first time in this run.
+    pub(crate) fn is_news(&self, text: &str) -> bool {
+        self.memory().said.insert(text.into())
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().expect("never held over a panic")
     }
 }
 
