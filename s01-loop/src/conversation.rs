@@ -11,6 +11,8 @@ use crate::Agent;
 #[derive(Clone, Debug, Default)]
 pub struct Conversation {
     history: Vec<Message>,
+    /// Which files the history has shown the model. From s02 on, it may replace only those.
+    pub seen: disk::Seen,
 }
 
 impl Conversation {
@@ -21,7 +23,7 @@ impl Conversation {
 
     /// One that carries on from `history`.
     pub fn resume(history: Vec<Message>) -> Self {
-        Self { history }
+        Self { history, ..Self::default() }
     }
 
     /// The messages, oldest first.
@@ -40,7 +42,7 @@ impl Conversation {
         let prompt = prompt.into();
         terminal::report(Event::Prompt(&prompt));
         self.history.push(prompt.into());
-        let answer = agent.run(&mut self.history, stop).await;
+        let answer = self.seen.during(agent.run(&mut self.history, stop)).await;
         // A prompt that got no reply must not go out again with the next one. It may be too
         // long, or the user may have stopped it for a good reason.
         self.history.pop_if(|last| matches!(last, Message::User(_)));

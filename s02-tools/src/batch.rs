@@ -22,6 +22,7 @@ pub struct Batch<D>(D);
 #[async_trait]
 impl<D: Dispatch> Toolbox for Batch<D> {
     async fn list(&self) -> Vec<ToolSpec> {
+        disk::Seen::settle(); // The model is about to be asked, with all that it has read.
         self.0.list().await
     }
 
@@ -54,6 +55,8 @@ impl<D: Dispatch> Batch<D> {
         if stop.is_cancelled() {
             return call.answer(Output::not_run());
         }
-        call.answer(run_unless_stopped(self.0.run(call), stop).await)
+        let output = run_unless_stopped(self.0.run(call), stop).await;
+        disk::Seen::deliver(|| output.text());
+        call.answer(output)
     }
 }

@@ -14,8 +14,8 @@
 //! - `native/`: the four tools.
 //! - `commands.rs`: `tools` and `call`.
 //!
-//! The hard edges are `arguments.rs`, `cap.rs`, `secrets.rs`, `stopping.rs` and
-//! `native/line_endings.rs`.
+//! The hard edges are `arguments.rs`, `cap.rs`, `secrets.rs`, `stopping.rs`,
+//! `native/line_endings.rs` and `native/unseen.rs`.
 
 pub mod arguments;
 mod batch;

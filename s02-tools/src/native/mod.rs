@@ -5,6 +5,7 @@ mod edit_file;
 mod line_endings;
 mod probes;
 mod read_file;
+mod unseen;
 mod write_file;
 
 pub use bash::Bash;

@@ -7,7 +7,7 @@ use s01_loop::Workspace;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{EDIT_LIMIT, line_endings};
+use super::{EDIT_LIMIT, line_endings, unseen};
 use crate::{Change, Effect, Tool};
 
 /// Creates a file, or replaces one.
@@ -47,9 +47,13 @@ impl Tool for WriteFile {
 
         // The model was shown plain text, so it cannot know how the file was saved.
         let written = if disk::read_text(&file, EDIT_LIMIT).is_ok() {
-            disk::edit_text(&file, EDIT_LIMIT, None, |old| Ok(line_endings::like(old, &content)))
+            let replace =
+                |old: &str| unseen::check(&file).map(|()| line_endings::like(old, &content));
+            disk::edit_text(&file, EDIT_LIMIT, None, replace)
         } else {
-            disk::write_atomic(&file, content.as_bytes()).map(|()| content.len())
+            let made =
+                unseen::check(&file).and_then(|()| disk::write_atomic(&file, content.as_bytes()));
+            made.inspect(|()| disk::Seen::wrote(&file, content.as_bytes())).map(|()| content.len())
         };
         let bytes = written.with_context(|| format!("cannot write {path}"))?;
         Ok(Output::ok(format!("Wrote {bytes} bytes to {path}.{}", twin.unwrap_or_default())))

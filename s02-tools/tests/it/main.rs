@@ -8,6 +8,7 @@ mod exercises;
 mod files;
 mod mended_calls;
 mod pool;
+mod unseen;
 
 use models::{Output, ToolCall};
 use s01_loop::Workspace;

@@ -43,6 +43,7 @@ pub struct MCPClient<H: ClientHandler = ClientConfig> {
     timeouts: Timeouts,
     child: Option<Child>,
     tools: Mutex<Arc<[ToolSpec]>>,
+    readers: wire::Readers,
     changed: signs::Signs,
 }
 
@@ -123,7 +124,7 @@ impl<H: ClientHandler + Clone> Client for MCPClient<H> {
     }
 
     async fn call_tool(&self, tool: &str, arguments: JsonObject) -> Output {
-        MCPClient::call_tool(self, tool, arguments).await
+        MCPClient::call_tool(self, tool, self.sign(arguments)).await
     }
 
     fn instructions(&self) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use futures_util::future::BoxFuture;
-use rmcp::model::ClientConfig;
+use rmcp::model::{ClientConfig, JsonObject};
 use rmcp::{
     ClientHandler, RoleClient, ServiceError, service::RunningService, transport::Transport,
 };
@@ -46,6 +46,7 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
             timeouts,
             child: None,
             tools: Mutex::default(),
+            readers: Default::default(),
             changed: Signs { notice: changed, expiry: Default::default() },
         })
     }
@@ -66,6 +67,12 @@ impl<H: ClientHandler + Clone> MCPClient<H> {
     /// The `rmcp` connection itself.
     pub fn service(&self) -> &RunningService<RoleClient, H> {
         &self.service
+    }
+
+    /// Tells our own `files` server whose call this is. Any other gets the arguments as they are.
+    pub fn sign(&self, arguments: JsonObject) -> JsonObject {
+        let greeting = self.service.peer_info();
+        self.readers.sign(greeting.as_ref().and_then(|it| it.server_info.as_ref()), arguments)
     }
 
     /// Whether the server's greeting gives reason to ask for its tools.

@@ -282,7 +282,7 @@ async fn connect((entry, setup, handler): (Entry, Arc<Setup>, Handler)) -> Resul
 /// s19's call, less its clock and its words for a failure. Layer 3 keeps the time, and needs the
 /// error itself.
 async fn call(client: &Connection, tool: &str, input: JsonObject) -> Result<Output, ServiceError> {
-    let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
+    let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(client.sign(input));
     // On the heap, since it is large, and each future round it would make another copy.
     Box::pin(client.service().call_tool(request)).await.map(to_output)
 }

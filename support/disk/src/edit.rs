@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use crate::encoding::{Encoding, Text};
 use crate::lock::Lock;
-use crate::{read, write};
+use crate::{read, seen::Seen, write};
 
 /// Replaces a file's text with what `change` makes of it, in the same encoding. Returns its new size.
 ///
@@ -43,6 +43,7 @@ pub fn edit_text(
     if new != old {
         write::write_if_unchanged(path, &new, &old)?;
     }
+    Seen::edited(path, &old, &new);
     Ok(new.len())
 }
 

@@ -18,6 +18,7 @@
 //! | `edit.rs`      | Changing a file that someone else may be changing too              |
 //! | `kept.rs`      | A long output, kept where the model can read the rest of it        |
 //! | `near_miss.rs` | A path that is wrong by a space, a quote or a capital              |
+//! | `seen.rs`      | What a model has read of a file, and whether that is still there   |
 //! | `cause.rs`     | The same plain words for a failure on every system                 |
 //!
 //! An error gives the cause without the path ("no such file"). The caller adds the path, spelled
@@ -37,6 +38,7 @@ mod output;
 mod page;
 mod read;
 mod real_path;
+mod seen;
 mod write;
 
 pub use cause::is_missing;
@@ -49,6 +51,7 @@ pub use lock::Lock;
 pub use near_miss::{missing, near_miss};
 pub use output::show_output;
 pub use page::{Page, read_page};
-pub use read::read_text;
+pub use read::{read_bytes, read_text};
 pub use real_path::real_path;
-pub use write::{write_atomic, write_private};
+pub use seen::{Seen, SeenFiles, Sight, WeakSeen};
+pub use write::{write_atomic, write_if_unchanged, write_private};

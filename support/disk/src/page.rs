@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::cause::plain;
 use crate::clip::head;
 use crate::encoding::{Encoding, SAMPLE_BYTES};
+use crate::seen::Reading;
 
 /// Some whole lines of a text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +32,7 @@ pub fn read_page(
     max_lines: usize,
     max_bytes: usize,
 ) -> Result<Page> {
-    let first_line = first_line.max(1);
+    let (first_line, mut reading) = (first_line.max(1), Reading::begin(path));
     let (mut reader, known, opening) = open_lines(path, named)?;
     let mut passed = 0;
     while passed + 1 < first_line && reader.skip_until(b'\n').map_err(plain)? > 0 {
@@ -56,6 +57,9 @@ pub fn read_page(
         if !line.ends_with('\n') {
             reader.skip_until(b'\n').map_err(plain)?;
         }
+        if let Some(cut) = reading.take() {
+            cut.end(next, Some(next), "");
+        }
         let notice = format!("[... line {next} is cut; the limit is {max_bytes} bytes]\n");
         text = format!("{}{notice}", head(line, max_bytes.saturating_sub(notice.len())));
         next += 1;
@@ -64,7 +68,11 @@ pub fn read_page(
         text.insert_str(0, &encoding.notice());
     }
     let goes_on = lines.peek().is_some() || !at_end(&mut reader)?;
-    Ok(Page { text, next_line: goes_on.then_some(next) })
+    let next_line = goes_on.then_some(next);
+    if let Some(reading) = reading {
+        reading.end(first_line, next_line, &text);
+    }
+    Ok(Page { text, next_line })
 }
 
 fn at_end(reader: &mut impl BufRead) -> io::Result<bool> {

@@ -15,7 +15,8 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<Text> {
     decode(&read_bytes(path, max_bytes)?)
 }
 
-pub(crate) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+/// The same, for a file of any kind.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let file = open(path)?;
     let size = file.metadata().map_err(plain)?.len();
     ensure!(size <= max_bytes, "it has {size} bytes, over the limit of {max_bytes}");

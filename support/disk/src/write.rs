@@ -49,7 +49,7 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// [`write_atomic`], unless the file no longer holds `old`.
-pub(crate) fn write_if_unchanged(path: &Path, bytes: &[u8], old: &[u8]) -> Result<()> {
+pub fn write_if_unchanged(path: &Path, bytes: &[u8], old: &[u8]) -> Result<()> {
     write(path, &Contents { bytes, access: Access::Usual, instead_of: Some(old) })
 }
 

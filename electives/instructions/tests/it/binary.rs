@@ -106,8 +106,9 @@ fn a_servers_instructions_are_bounded_and_a_denied_server_has_none() {
 
 #[test]
 fn a_warning_is_given_once_and_a_changed_file_is_read_again() {
-    let write = json!({"name": "write_file", "arguments": {"path": "b.md", "content": "pelican"}});
-    let script = json!({"turns": [{"calls": [write]}, {"say": "{{system}}"}]});
+    let edit = json!({"path": "b.md", "old_text": "heron", "new_text": "pelican"});
+    let edit = json!({"name": "edit_file", "arguments": edit});
+    let script = json!({"turns": [{"calls": [edit]}, {"say": "{{system}}"}]});
     let program = Program::new(EXE).file("echo.json", script.to_string());
     let ran = ask(
         &program.file("AGENTS.md", "@a.md @b.md").file("b.md", "heron"),

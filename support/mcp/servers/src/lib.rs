@@ -4,6 +4,7 @@
 //! - `files.rs`, `text.rs` and `calendar.rs` are the pools; `function.rs` keeps the last two short.
 //! - `finding.rs` words a listing and a search, for `files.rs` and for the full agent.
 //! - `hints.rs` has their tools' annotations.
+//! - `reading.rs` lets no model replace a file that it has not read.
 //! - `gated.rs` puts s07's gate in front of a pool.
 //! - `faulty.rs` misbehaves on request.
 
@@ -14,6 +15,7 @@ pub mod finding;
 mod function;
 mod gated;
 mod hints;
+mod reading;
 mod text;
 mod toolset;
 
@@ -53,6 +55,9 @@ impl Bundled {
             }
         };
         let mut toolset = Toolset::new(name, pool.clone()).with_hints(hints::of);
+        if name == "files" {
+            toolset = toolset.minding_reads();
+        }
         // No host can see which file a call is about, so secret and protected ones are kept here.
         if flags.restrict() || name == "files" {
             toolset =

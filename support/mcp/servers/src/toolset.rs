@@ -11,6 +11,8 @@ use rmcp::model::{
 use rmcp::{ErrorData, RoleServer, ServerHandler, service::RequestContext};
 use s02_tools::{Dispatch, Pool};
 
+use crate::reading::Reading;
+
 /// A pool, served over MCP in both eras. `wire::serve_stdio` runs it.
 #[derive(Clone)]
 pub struct Toolset {
@@ -20,17 +22,22 @@ pub struct Toolset {
     /// Where calls go: the pool, or a gate in front of it.
     tools: Arc<dyn Dispatch>,
     hints: Option<fn(&str) -> ToolAnnotations>,
+    reading: Option<Arc<Reading>>,
 }
 
 impl Toolset {
     /// A server called `name` that offers the tools in `pool`.
     pub fn new(name: &str, pool: Pool) -> Self {
         let tools = Arc::new(pool.clone());
-        Self { name: name.into(), tools, pool, instructions: None, hints: None }
+        Self { name: name.into(), tools, pool, instructions: None, hints: None, reading: None }
     }
 
     pub(crate) fn with_hints(self, hints: fn(&str) -> ToolAnnotations) -> Self {
         Self { hints: Some(hints), ..self }
+    }
+
+    pub(crate) fn minding_reads(self) -> Self {
+        Self { reading: Some(Arc::default()), ..self }
     }
 
     /// Has its greeting tell hosts how to use it.
@@ -47,7 +54,9 @@ impl ServerHandler for Toolset {
     fn get_info(&self) -> ServerConfig {
         let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
         info.instructions = self.instructions.clone();
-        info.with_server_info(Implementation::new(&self.name, env!("CARGO_PKG_VERSION")))
+        let mut server = Implementation::new(&self.name, env!("CARGO_PKG_VERSION"));
+        server.title = self.reading.is_some().then(|| wire::FILES_TITLE.into());
+        info.with_server_info(server)
     }
 
     async fn list_tools(
@@ -73,7 +82,13 @@ impl ServerHandler for Toolset {
         }
         let arguments = request.arguments.unwrap_or_default().into();
         let call = ToolCall { id: String::new(), name: request.name.into(), arguments };
-        let output = context.ct.run_until_cancelled(self.tools.run(&call)).await;
+        let run = async {
+            match &self.reading {
+                Some(reading) => reading.run(&*self.tools, call).await,
+                None => self.tools.run(&call).await,
+            }
+        };
+        let output = context.ct.run_until_cancelled(run).await;
         Ok(to_result(output.unwrap_or_else(Output::cancelled)).into())
     }
 }

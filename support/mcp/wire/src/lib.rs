@@ -17,6 +17,7 @@
 //! | `deadline.rs` | It hangs while it starts. |
 //! | `cursors.rs` | A list comes in pages, which may never end. |
 //! | `pages.rs` | A tool list is too long, or holds tools that are not for a model. |
+//! | `readers.rs` | When the server is our `files`, it must know which agent is calling. |
 //! | `serve.rs` | When the server is ours, it is the host that sends broken text. |
 //! | `panics.rs` | A tool of ours panics, and would never answer. |
 
@@ -30,6 +31,7 @@ mod pages;
 mod panics;
 mod pipe;
 mod reader;
+mod readers;
 mod salvage;
 mod serve;
 mod spelling;
@@ -43,6 +45,7 @@ pub use deadline::Deadline;
 pub use mends::{Mend, MendKind, mends};
 pub use pages::{Listing, Pages};
 pub use panics::Answering;
+pub use readers::{FILES_TITLE, Reader, Readers};
 pub use serve::serve_stdio;
 pub use stdio::Child;
 
