@@ -1,8 +1,10 @@
 //! The served agent: what all its conversations share, and what each turn has to itself.
 
-use std::{path::Path, sync::Arc};
+use std::sync::{Arc, Mutex};
+use std::{collections::HashMap, path::Path};
 
 use anyhow::Result;
+use disk::Seen;
 use models::Model;
 use s01_loop::Agent;
 use s02_tools::Dispatch;
@@ -10,7 +12,8 @@ use s07_permissions::{Approver, Policy};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use crate::{approvals::Caller, recorded::Recorded, store::Store};
+use crate::store::{Conversations, Store};
+use crate::{approvals::Caller, recorded::Recorded};
 
 /// What the served agent is made of. Every conversation shares these.
 pub struct Parts {
@@ -54,6 +57,8 @@ pub(crate) struct AgentServer {
     pub(crate) parts: Arc<Parts>,
     pub(crate) build: Arc<Build>,
     pub(crate) store: Arc<Store>,
+    /// What each conversation has read since this server started.
+    pub(crate) seen: Arc<Mutex<HashMap<String, Seen>>>,
     /// Each turn holds a receiver, so the channel closes when the last turn has ended.
     pub(crate) turns: watch::Sender<()>,
     pub(crate) stop: CancellationToken,
@@ -65,7 +70,8 @@ impl AgentServer {
         Ok(Self {
             parts: Arc::new(parts),
             build,
-            store: Arc::new(Store::open(home)?),
+            store: Arc::new(Store::open(home, Conversations::open)?),
+            seen: Arc::default(),
             turns: watch::Sender::new(()),
             stop: CancellationToken::new(),
         })

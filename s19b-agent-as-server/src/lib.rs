@@ -33,5 +33,6 @@ mod turn;
 mod view;
 
 pub use agent::{Build, Parts, Turn};
-pub use local::{LocalStore, LocalTurn};
+pub use local::{Listed, LocalConversation, LocalStore};
 pub use recorded::Recorded;
+pub use store::beside::RESTRICTIONS;

@@ -45,7 +45,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
     let scratch = Scratch::with_files(&FILES)?;
     let [shop, home, kit] = ["shop", "home", "shop/kit"].map(|name| scratch.path().join(name));
     let mut setup = Setup::new(&shop, &home, exe)?;
-    let line = ["full-agent", "--tool-search=on", "--pin", "--allow=mcp__days"];
+    let line = ["full-agent", "--tool-search=on", "--allow=mcp__days"];
     let given = Flags::augment_args(Command::new("full-agent")).try_get_matches_from(line)?;
     let flags = &Flags::from_arg_matches(&given)?.loading_plugins();
     (setup.plugin_dirs, setup.loads) = (vec![kit], flags.chapters.mcp.loads.clone());
@@ -70,6 +70,7 @@ pub(crate) async fn run(exe: &Path) -> Result<()> {
         session.say("Make the sale end on 15 March.").await
     })
     .await?;
+    drop(saved); // While a conversation is open, nobody else may carry it on.
 
     story.step(
         "A restart, and a summary",

@@ -2,14 +2,14 @@
 
 use config::Part;
 
-use crate::Resume;
+use crate::{Restrictions, Resume};
 
 /// All that the command line can say about an agent.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 #[group(skip)]
 pub struct Flags {
-    /// `--continue` and `--resume`.
+    /// `--continue`, `--resume` and `--lift`.
     #[command(flatten)]
     pub resume: Resume,
     /// `--system`.
@@ -31,6 +31,12 @@ pub struct Flags {
     /// `--pin` and `--sandbox`.
     #[command(flatten)]
     pub trust: trust::Flags,
+    /// Let a server's tools change unseen, and keep no pins
+    #[arg(long, global = true, conflicts_with = "pin", help_heading = "Defences")]
+    no_pin: bool,
+    /// Those of the conversation that is carried on.
+    #[arg(skip)]
+    pub(crate) kept: Restrictions,
 }
 
 impl Flags {
@@ -40,5 +46,18 @@ impl Flags {
         self.chapters.gate.obeyed = Part::settings_keys(&parts);
         self.chapters.mcp.loads = parts.into();
         self
+    }
+
+    /// Adds the restrictions that a conversation has kept. To name a mode is to lift plan mode.
+    pub fn keep(&mut self, mut kept: Restrictions) {
+        kept.plan &= self.chapters.gate.mode.is_none();
+        kept.sandbox &= !self.trust.sandbox;
+        self.trust.sandbox |= kept.sandbox;
+        self.kept = kept;
+    }
+
+    /// The defences to raise. Here pinning needs no flag.
+    pub fn defences(&self) -> trust::Flags {
+        trust::Flags { pin: !self.no_pin, ..self.trust.clone() }
     }
 }

@@ -5,15 +5,24 @@
 //! - `parts.rs`: reads the user's files, and makes the pool, the policy and the host.
 //! - `flags.rs`: the flags of every chapter and every elective.
 //! - `saved.rs`: a conversation that outlives the process, in s19b's journal.
+//! - `conversations.rs`: choosing, listing and deleting those.
+//! - `restrictions.rs`, `undo/` and `extras.rs`: what is kept with one. `stored.rs` writes it.
 //! - `native/`: `list_files`, `search_files`, and a `read_file` that takes images.
 //!
 //! `session.rs`, `plugins.rs`, `cli/`, `eval/`, the demo and the payoff belong to the binary.
 
+mod conversations;
+mod extras;
 mod flags;
 mod native;
 mod parts;
+mod restrictions;
 mod saved;
+mod stored;
+mod undo;
 
+pub use conversations::{Conversations, Outline, Resume};
 pub use flags::Flags;
 pub use parts::Parts;
-pub use saved::{Resume, Saved};
+pub use restrictions::{Lift, Restrictions};
+pub use saved::Saved;

@@ -15,11 +15,11 @@ use skills::Skills;
 use subagents::Subagents;
 use trust::Defences;
 
-use crate::{Flags, native};
+use crate::{Flags, Restrictions, native, undo::Undo};
 
 /// All that the user's files and flags come to.
 pub struct Parts {
-    /// The servers, pinned if the flags say so, and the router with every tool in it.
+    /// The servers, pinned unless the flags say not, and the router with every tool in it.
     pub host: Arc<Host>,
     /// The rules.
     pub policy: Policy,
@@ -33,6 +33,9 @@ pub struct Parts {
     pub places: Places,
     /// The pins and the sandbox.
     pub defences: Defences,
+    /// What the user has taken away, to be kept with the conversation.
+    pub(crate) restrictions: Restrictions,
+    pub(crate) undo: Undo,
     subagents: Subagents,
     /// The model knows the host, whose pool has `run_agent`, which needs the model. So it is weak.
     model: Arc<OnceLock<Weak<dyn Model>>>,
@@ -43,8 +46,11 @@ impl Parts {
     pub async fn load(flags: &Flags, mut setup: Setup) -> Result<Self> {
         let places = Self::places(&setup)?;
         let policy = flags.chapters.gate.policy(&setup.workspace, &setup.home).await?;
+        let policy = flags.kept.add_to(policy)?;
+        let (restrictions, undo) =
+            (Restrictions::of(&policy, flags.trust.sandbox), Undo::default());
         // First, so that nothing can be made or started outside the sandbox.
-        let defences = flags.trust.raise(&mut setup)?;
+        let defences = flags.defences().raise(&mut setup)?;
         let (workspace, home) = (setup.workspace.clone(), setup.home.clone());
 
         let hooks = Arc::new(flags.hooks.load(&places, &flags.chapters.gate.settings).await?);
@@ -55,7 +61,7 @@ impl Parts {
             Ok(Box::new(shared.get().and_then(Weak::upgrade).context("there is no model")?))
         })?;
 
-        let pool = subagents.add_to(skills.add_to(native::tools(&workspace, &policy)?)?)?;
+        let pool = subagents.add_to(skills.add_to(native::tools(&workspace, &policy, &undo)?)?)?;
         let policy = subagents.allow_starting(skills.allow_reading(hooks.protect(policy))?)?;
         let mut host = Host::with_tools(setup, pool).await?;
         let policy = defences.guard(&mut host, policy).await?;
@@ -65,7 +71,19 @@ impl Parts {
             Sources::new(&workspace, &home, policy.clone()).system(&flags.instructions.system);
         let servers = host.clone();
         let sources = sources.servers(move || servers.clients());
-        Ok(Self { host, policy, hooks, skills, sources, places, defences, subagents, model })
+        Ok(Self {
+            host,
+            policy,
+            hooks,
+            skills,
+            sources,
+            places,
+            defences,
+            restrictions,
+            undo,
+            subagents,
+            model,
+        })
     }
 
     /// Where skills, agents and hooks are looked for.

@@ -1,56 +1,53 @@
 //! A conversation that outlives the process. The loop is handed a model and a toolbox that write
 //! to s19b's journal, so each message is on the disk before anything comes of it.
+//!
+//! Saving is a service, and not a condition. If it fails, the user is told once, and the work goes on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use async_trait::async_trait;
-use models::{Message, Model, Reply, Request, ToolCall, ToolResult, ToolSpec};
+use compaction::Compacting;
+use models::{Message, Model, Origin, Prompt, Reply, Request, ToolCall, ToolResult, ToolSpec};
 use s01_loop::Toolbox;
-use s19b_agent_as_server::{LocalStore, LocalTurn, Recorded};
-use session::{Extra, Now, Session, Start};
-use sha2::{Digest, Sha256};
+use s19b_agent_as_server::LocalConversation;
+use session::{Command, Extra, Now, Session, Start};
 use terminal::Interrupted;
 use tokio_util::sync::CancellationToken;
 
-/// How many conversations an error names.
-const LISTED: usize = 10;
-
-/// Which conversation to carry on, if any.
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(about = None, long_about = None)]
-#[group(skip)]
-pub struct Resume {
-    /// Carry on this workspace's last conversation
-    #[arg(long = "continue", global = true, conflicts_with = "id")]
-    pub last: bool,
-    /// Carry on this conversation
-    #[arg(long = "resume", global = true, value_name = "ID")]
-    pub id: Option<String>,
-}
+use crate::{Conversations, Parts, Restrictions, Resume, extras::Extras, undo};
 
 /// One conversation at a time, in the journal. As an [`Extra`], it begins another at `/clear`.
 #[derive(Clone)]
 pub struct Saved {
-    store: Arc<LocalStore>,
-    /// The journal knows no workspaces, so each name begins with a hash of the workspace's path.
-    prefix: String,
+    all: Conversations,
     current: Arc<Mutex<Current>>,
 }
 
-#[derive(Default)]
 struct Current {
-    /// `None` until something is said.
-    name: Option<String>,
-    turn: Option<LocalTurn>,
+    name: String,
+    state: State,
+    /// Whether any of it is in the journal.
+    is_stored: bool,
+    extras: Extras,
+    /// The folder of the conversation that had this run's last turn, if that turn was saved.
+    last_turn: Option<Option<PathBuf>>,
+}
+
+enum State {
+    /// It will be stored at the next prompt.
+    New,
+    Open(Box<LocalConversation>),
+    /// A write has failed. What came after it would make no sense without it.
+    Unsaved,
 }
 
 /// A model or a toolbox whose work is saved.
-struct Saving<T: ?Sized>(Saved, Arc<T>);
+struct Saving<T>(Saved, T);
 
 #[async_trait]
-impl Model for Saving<dyn Model> {
+impl Model for Saving<Arc<dyn Model>> {
     fn name(&self) -> String {
         self.1.name()
     }
@@ -62,14 +59,19 @@ impl Model for Saving<dyn Model> {
     /// A prompt is saved here, as the model gets it, since a skill or a hook may have written it.
     async fn reply(&self, request: Request<'_>) -> Result<Reply> {
         let Self(saved, model) = self;
-        if let Some(Message::User(prompt)) = request.messages.last() {
-            saved.begin_turn(prompt)?;
-        }
         // `/context` makes a request outside any turn.
-        let Some(model) = saved.recorded(model.clone()) else { return model.reply(request).await };
+        let Some(seen) = disk::Seen::current() else { return model.reply(request).await };
+        if let Some(prompt @ Message::User(_)) = request.messages.last() {
+            saved.begin_turn(prompt, seen);
+        }
         let outcome = model.reply(request).await;
+        if let Ok(reply) = &outcome {
+            saved.save(|open, _, _| open.record(Message::Assistant(reply.clone())));
+            saved.begin_work();
+            saved.save(|_, extras, folder| extras.save_summary(request.messages, folder));
+        }
         if !outcome.as_ref().is_ok_and(|reply| !reply.calls.is_empty()) {
-            saved.end_turn(outcome.as_ref().err());
+            saved.save(|open, _, _| open.end_turn(outcome.as_ref().err()));
         }
         outcome
     }
@@ -82,44 +84,89 @@ impl<T: Toolbox> Toolbox for Saving<T> {
     }
 
     async fn run(&self, calls: &[ToolCall], stop: &CancellationToken) -> Vec<ToolResult> {
-        match self.0.recorded(self.1.clone()) {
-            Some(toolbox) => toolbox.run(calls, stop).await,
-            None => self.1.run(calls, stop).await,
-        }
+        let results = self.1.run(calls, stop).await;
+        self.0.save(|open, _, _| open.record(Message::Results(results.clone())));
+        results
     }
 }
 
 #[async_trait(?Send)]
 impl Extra for Saved {
+    fn commands(&self) -> Vec<String> {
+        vec!["/undo".into()]
+    }
+
     async fn start(&self, how: Start, _: Now<'_>) -> Result<()> {
         if how == Start::Cleared {
-            self.current().name = None;
+            let mut current = self.current();
+            (current.name, current.state) = (self.all.new_name(), State::New);
+            current.is_stored = false;
+            current.extras.begin_again();
         }
         Ok(())
     }
 
+    async fn command(&self, name: &str, rest: &str, now: Now<'_>) -> Result<Command> {
+        let compacting = self.current().extras.compacting.clone();
+        match (name, compacting) {
+            ("undo", _) => self.undo(rest).map(|()| Command::Done),
+            // No turn need follow, so its summary is saved now.
+            ("compact", Some(compacting)) => {
+                let done = compacting.command(name, rest, now).await?;
+                self.save(|_, extras, folder| extras.save_summary(now.history, folder));
+                Ok(done)
+            }
+            _ => Ok(Command::Unknown),
+        }
+    }
+
+    /// The history says that those files were changed, and the model would build on that.
+    async fn before_turn(&self, prompt: Prompt, _: Now<'_>) -> Result<Prompt> {
+        Ok(match undo::notice(&self.all.store.folder_of(&self.name())) {
+            Some(notice) => prompt.and(Prompt::new(Origin::Hook, notice)),
+            None => prompt,
+        })
+    }
+
     /// A turn that is still open got no answer: it was stopped, or ran out of turns.
-    async fn after_turn(&self, _: &[Message]) -> Result<()> {
-        self.end_turn(Some(&Interrupted.into()));
+    async fn after_turn(&self, history: &[Message]) -> Result<()> {
+        self.save(|open, extras, folder| {
+            open.end_turn(Some(&Interrupted.into()))?;
+            extras.save_summary(history, folder)?;
+            extras.save_seen(folder)
+        });
+        self.current().extras.undo.end_turn();
         Ok(())
     }
 
     async fn end(&self) {
-        if let Some(name) = self.name().filter(|_| terminal::can_ask()) {
+        if let Some(name) = self.stored_as().filter(|_| terminal::can_ask()) {
             terminal::note(format!("To carry on, use --continue, or --resume {name}"));
         }
     }
 }
 
 impl Saved {
-    /// Opens the journal under `home`. Fails if `resume` asks for a conversation that it lacks.
+    /// Fails if `resume` asks for a conversation that is not under `home`, or is open elsewhere.
     pub fn open(home: &Path, workspace: &Path, resume: &Resume) -> Result<Self> {
-        let hash = Sha256::digest(workspace.as_os_str().as_encoded_bytes());
-        let prefix = format!("{:08x}-", u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]));
-        let store = Arc::new(LocalStore::open(home).map_err(terminal::usage)?);
-        let saved = Self { store, prefix, current: Arc::default() };
-        saved.current().name = saved.choose(resume).map_err(terminal::usage)?;
-        Ok(saved)
+        let all = Conversations::of(home, workspace);
+        let chosen = all.choose(resume).map_err(terminal::usage)?;
+        let state = match &chosen {
+            Some(name) => State::Open(Box::new(all.store.open(name)?)),
+            None => State::New,
+        };
+        let (is_stored, name) = (chosen.is_some(), chosen.unwrap_or_else(|| all.new_name()));
+        let current =
+            Current { name, state, is_stored, extras: Extras::default(), last_turn: None };
+        Ok(Self { all, current: Arc::new(Mutex::new(current)) })
+    }
+
+    /// The restrictions that this conversation had, less those that `resume` lifts.
+    pub fn restrictions(&self, resume: &Resume) -> Result<Restrictions> {
+        match self.stored_as() {
+            Some(name) => Restrictions::load(&self.all.store.folder_of(&name), &resume.lift),
+            None => Ok(Restrictions::default()),
+        }
     }
 
     /// `model`, with each prompt and each reply saved.
@@ -129,77 +176,112 @@ impl Saved {
 
     /// `toolbox`, with each result saved.
     pub fn toolbox<T: Toolbox>(&self, toolbox: T) -> impl Toolbox + use<T> {
-        Saving(self.clone(), Arc::new(toolbox))
+        Saving(self.clone(), toolbox)
     }
 
     /// `session`, with the history of the conversation that was asked for, if one was.
-    pub fn resume<'a>(&self, session: Session<'a>) -> Result<Session<'a>> {
-        let Some(name) = self.name() else { return Ok(session) };
-        let history = self.store.history(&name)?;
+    pub fn resume<'a>(
+        &self,
+        session: Session<'a>,
+        parts: &Parts,
+        compacting: &Arc<Compacting>,
+    ) -> Result<Session<'a>> {
+        let mut current = self.current();
+        current.extras = Extras::new(parts, compacting);
+        let State::Open(open) = &current.state else { return Ok(session) };
+        let (history, folder) = (open.history()?, self.all.store.folder_of(&current.name));
         terminal::note(format!("Carrying on, after {} messages.", history.len()));
+        current.extras.restore(&history, &folder);
+        drop(current);
+        self.save(|_, extras, folder| extras.restrictions.save(folder));
         Ok(session.resume(history))
     }
 
-    /// What `--resume` takes. `None` if nothing has been said.
-    pub fn name(&self) -> Option<String> {
+    /// The conversation's ID, which it has before anything is said.
+    pub fn name(&self) -> String {
         self.current().name.clone()
     }
 
-    fn choose(&self, resume: &Resume) -> Result<Option<String>> {
-        let names = self.store.names()?;
-        let mut ours = names.iter().filter(|name| name.starts_with(&self.prefix));
-        match &resume.id {
-            None if !resume.last => Ok(None),
-            None => match ours.next() {
-                Some(name) => Ok(Some(name.clone())),
-                None => Err(anyhow!("this workspace has no conversation to continue")),
-            },
-            Some(id) if names.contains(id) => {
-                if !id.starts_with(&self.prefix) {
-                    terminal::warn(
-                        "that conversation began in another workspace, or under `serve agent`",
-                    );
-                }
-                Ok(Some(id.clone()))
-            }
-            Some(id) => {
-                let mut error = format!("there is no conversation {:?}", disk::head(id, 200));
-                for (index, name) in ours.take(LISTED).enumerate() {
-                    error += if index == 0 { ". This workspace's latest are:" } else { "" };
-                    error += &format!("\n{name}  {}", self.opening(name)?);
-                }
-                Err(anyhow!(error))
+    /// What `--resume` takes. `None` if nothing has been saved.
+    pub fn stored_as(&self) -> Option<String> {
+        let current = self.current();
+        current.is_stored.then(|| current.name.clone())
+    }
+
+    fn begin_turn(&self, prompt: &Message, seen: disk::Seen) {
+        self.current().extras.follow(seen);
+        // A second time, if the first finds that the journal is gone.
+        for _ in 0..2 {
+            self.create();
+            if self.save(|open, _, _| open.record(prompt.clone())) {
+                self.current().is_stored = true;
+                return;
             }
         }
     }
 
-    fn opening(&self, name: &str) -> Result<String> {
-        Ok(match self.store.history(name)?.first().and_then(Message::prompt) {
-            Some(prompt) => disk::head(&prompt.to_string(), 50).replace('\n', " "),
-            None => String::new(),
-        })
-    }
-
-    fn begin_turn(&self, prompt: &str) -> Result<()> {
+    /// The restrictions go first, so that no message is ever stored without them.
+    fn create(&self) {
         let mut current = self.current();
-        let fresh = || format!("{}{:08x}", self.prefix, fastrand::u32(..));
-        let name = current.name.clone().unwrap_or_else(fresh);
-        *current = Current { turn: Some(self.store.begin_turn(&name, prompt)?), name: Some(name) };
-        Ok(())
-    }
-
-    /// Every message is on the disk by now. If the end cannot be written, the next reader adds one.
-    fn end_turn(&self, error: Option<&anyhow::Error>) {
-        if let Some(turn) = self.current().turn.take() {
-            turn.end(error).unwrap_or_else(terminal::warn);
+        if matches!(current.state, State::New) {
+            let created = self.all.store.create(&current.name).and_then(|open| {
+                current.extras.restrictions.save(&self.all.store.folder_of(&current.name))?;
+                Ok(State::Open(Box::new(open)))
+            });
+            current.state = created.unwrap_or_else(|error| unsaved(&error));
         }
     }
 
-    fn recorded<T>(&self, inner: T) -> Option<Recorded<T>> {
-        Some(self.current().turn.as_ref()?.recorded(inner))
+    /// The model has replied, so from here on this is the turn that `/undo` is about.
+    fn begin_work(&self) {
+        let mut current = self.current();
+        let is_open = matches!(current.state, State::Open(_));
+        let folder = is_open.then(|| self.all.store.folder_of(&current.name));
+        current.extras.undo.begin_turn(folder.as_deref());
+        current.last_turn = Some(folder);
+    }
+
+    /// Whether `write` was run, and worked.
+    fn save(
+        &self,
+        write: impl FnOnce(&mut LocalConversation, &mut Extras, &Path) -> Result<()>,
+    ) -> bool {
+        let Current { name, state, is_stored, extras, .. } = &mut *self.current();
+        let State::Open(open) = state else { return false };
+        let Err(error) = write(open, extras, &self.all.store.folder_of(name)) else { return true };
+        if open.is_gone() {
+            terminal::warn(
+                "the journal was removed or replaced. What has been said so far is not saved \
+                 again; the rest is saved as a new conversation",
+            );
+            (*name, *state, *is_stored) = (self.all.new_name(), State::New, false);
+            extras.is_headless = true;
+        } else {
+            *state = unsaved(&error);
+        }
+        false
+    }
+
+    fn undo(&self, rest: &str) -> Result<()> {
+        anyhow::ensure!(rest.is_empty(), "/undo takes nothing after it: it undoes the whole turn");
+        let last_turn = self.current().last_turn.clone();
+        match (last_turn, self.stored_as()) {
+            (Some(Some(folder)), _) => undo::put_back(Some(&folder)),
+            (Some(None), _) => anyhow::bail!("the last turn was not saved, so it cannot be undone"),
+            (None, Some(name)) => undo::put_back(Some(&self.all.store.folder_of(&name))),
+            (None, None) => self.all.undo(None),
+        }
     }
 
     fn current(&self) -> MutexGuard<'_, Current> {
         self.current.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn unsaved(error: &anyhow::Error) -> State {
+    terminal::warn(format!(
+        "from here on this conversation is not saved, and cannot be undone: {error:#}. \
+         Make room there, or set AGENT_HOME to a folder that can be written"
+    ));
+    State::Unsaved
 }

@@ -19,7 +19,8 @@ pub(crate) async fn converse<T>(
     let agent = agent(flags, stack, saved);
     let skills = Slash::new(&parts.skills, stack.tools.clone());
     let servers = ServerCommands::new(&parts.host, &parts.policy);
-    let session = saved.resume(Session::new(&agent))?.with(saved).with(&*parts.hooks);
+    let session = saved.resume(Session::new(&agent), parts, &stack.compacting)?;
+    let session = session.with(saved).with(&*parts.hooks);
     let session = session.with(&*stack.metered).with(&*stack.compacting);
 
     parts.host.start().await;

@@ -15,6 +15,8 @@ use models::{Message, Output, ToolCall};
 use serde::Serialize;
 
 use super::{
+    beside::{self, Claim},
+    catalog::Catalog,
     event::{Decision, Ending, Event, Id},
     journal::{Entry, Journal},
 };
@@ -107,8 +109,24 @@ pub(crate) struct Conversations {
 
 impl Conversations {
     pub(crate) fn open(folder: &Path) -> Result<Self> {
-        let journal = Journal::open(folder.join("journal.jsonl"))?;
-        Ok(Self { folder: folder.into(), journal, index: Index::default() })
+        Ok(Self { folder: folder.into(), journal: Journal::open(folder)?, index: Index::default() })
+    }
+
+    /// Knows nothing of what is in the journal already.
+    pub(crate) fn from_now_on(folder: &Path) -> Result<Self> {
+        let mut none = Self::open(folder)?;
+        none.journal.skip_all()?;
+        Ok(none)
+    }
+
+    /// Knows only one of the conversations that are in the journal already.
+    pub(crate) fn only(folder: &Path, name: &str) -> Result<Self> {
+        let (Catalog { mut journal, mut all }, mut index) =
+            (Catalog::open(folder)?, Index::default());
+        for run in all.remove(name).unwrap_or_default().runs {
+            journal.recall(run, |id, entry| index.apply(id, entry))?;
+        }
+        Ok(Self { folder: folder.into(), journal, index })
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<&Conversation> {
@@ -142,7 +160,6 @@ impl Conversations {
 
     pub(crate) fn record(&mut self, name: &str, event: Event) -> Result<Id> {
         let written = self.journal.append(name, event);
-        // A write that failed may have left part of a line.
         self.journal.read_new(|id, entry| self.index.apply(id, entry))?;
         written.map(|()| self.journal.last())
     }
@@ -178,6 +195,16 @@ impl Conversations {
         );
         let alive = Lock::take(&self.sign_of_life(self.journal.last() + 1))?;
         Ok((self.record(name, Event::Message(Message::User(text)))?, alive))
+    }
+
+    /// Fails if this conversation is one that only its user, at the keyboard, may carry on.
+    pub(crate) fn require_servable(&mut self, name: &str) -> Result<&mut Self> {
+        ensure!(
+            !beside::folder_of(&self.folder, name).join(beside::RESTRICTIONS).exists(),
+            "{name:?} has restrictions that a server cannot keep; use another name, or have the \
+             user lift them with `full-agent chat --resume ID --lift all`"
+        );
+        Claim::require_none(&self.folder, name).map(|()| self)
     }
 
     /// Ends a turn, and first answers any calls that it left, or no vendor would take it again.
@@ -237,7 +264,10 @@ impl Conversations {
             self.state(name) == State::Idle,
             "{name:?} is in the middle of a turn; delete it once the turn has ended"
         );
-        self.journal.erase(&self.get(name)?.lines)?;
+        let lines = &self.get(name)?.lines;
+        Claim::require_none(&self.folder, name)?;
+        beside::remove(&beside::folder_of(&self.folder, name))?;
+        self.journal.erase(name, lines)?;
         self.record(name, Event::Deleted)
     }
 

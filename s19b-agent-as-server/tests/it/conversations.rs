@@ -277,3 +277,35 @@ fn a_deleted_conversation_leaves_no_text_and_moves_no_cursor() {
     other.send_and_pause("a", "Afresh.");
     assert_eq!(caller.messages("a")[0]["text"], "Afresh.");
 }
+
+#[test]
+fn each_conversation_replaces_only_what_it_has_read_itself() {
+    let read = calls("read_file", json!({"path": "notes.txt"}));
+    let write = calls("write_file", json!({"path": "notes.txt", "content": "new"}));
+    let program = scripted(json!([read, {"say": "Read."}, write, {"say": "{{last}}"}]));
+    let mut caller = Caller::start(&program, &["--mode", "accept-edits"]);
+    for (name, text) in [("a", "Read."), ("b", "Read."), ("a", "Write."), ("b", "Write.")] {
+        caller.send_and_pause(name, text);
+    }
+    assert_eq!(caller.last_words("a"), "Wrote 3 bytes to notes.txt.");
+    assert!(caller.last_words("b").contains("has changed since you read it"));
+}
+
+#[test]
+fn one_that_is_open_at_a_keyboard_or_has_restrictions_takes_no_message() {
+    use s19b_agent_as_server::{LocalStore, RESTRICTIONS};
+
+    let program = scripted(json!([{"say": "One."}, {"say": "Two."}]));
+    let (mut caller, local) = (Caller::start(&program, &[]), LocalStore::at(&program.home()));
+    caller.send_and_pause("a", "Hello.");
+    let mut send =
+        || caller.try_call("messages_send", json!({"conversation": "a", "text": "And?"}));
+
+    let open = local.open("a").unwrap();
+    assert!(send().unwrap_err().contains("open in a chat"));
+    drop(open);
+    disk::write_private(&local.folder_of("a").join(RESTRICTIONS), b"{}").unwrap();
+    assert!(send().unwrap_err().contains("--lift all"));
+    caller.call("conversation_delete", json!({"conversation": "a"}));
+    assert!(!local.folder_of("a").exists());
+}

@@ -30,6 +30,7 @@ mod settings;
 pub mod shell;
 mod shown;
 mod sieve;
+mod stops;
 mod tool_names;
 mod wildcard;
 
@@ -37,8 +38,9 @@ pub use act::{Act, File, Kind};
 pub use files::Trust;
 pub use glob::Glob;
 pub use protected::Protected;
-pub use rule::Rule;
+pub use rule::{Rule, Written};
 pub use secrets::Secrets;
 pub use settings::{List, Settings};
 pub use shown::{diff, real_name, show, with_links};
 pub use sieve::Sieve;
+pub use stops::Stops;

@@ -4,9 +4,10 @@
 //! ours ends in a question or a refusal, and not in a call that nobody wanted.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
 
 use crate::act::{Act, File, Kind, QUOTED_BYTES};
 use crate::advice;
@@ -28,6 +29,18 @@ pub struct Rule {
     detail: String,
     /// What is wrong with it, if it does not do what it seems to.
     advice: Option<String>,
+    pub(crate) written: Written,
+}
+
+/// What a [`Rule`] was read from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Written {
+    /// The rule itself.
+    pub text: String,
+    /// Where its relative paths start.
+    pub root: PathBuf,
+    /// What a single leading `/` means.
+    pub source: PathBuf,
 }
 
 #[derive(Clone)]
@@ -139,7 +152,9 @@ impl Rule {
             _ => (None, Scope::Nothing),
         };
         let (advice, detail) = (advice::on_any(name, detail), detail.unwrap_or_default().into());
-        Ok(Self { label: text.trim().into(), tool, scope, detail, advice })
+        let written =
+            Written { text: text.trim().into(), root: root.into(), source: source.into() };
+        Ok(Self { label: text.trim().into(), tool, scope, detail, advice, written })
     }
 
     fn fit_to_allow(self) -> Result<Self> {

@@ -7,6 +7,7 @@
 //! - `full.rs`: what all the electives together cost.
 //! - `search.rs`: what deny rules add to a search.
 //! - `chat.rs`: a long chat against a short one.
+//! - `stored.rs`: what stored conversations cost a start.
 //! - `echo.rs`: the server that they all talk to. `usage.rs`: time and peak memory.
 //! - `figures.rs`: medians and ratios.
 
@@ -20,7 +21,10 @@ mod full;
 mod others;
 mod runs;
 mod search;
+mod stored;
 mod usage;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -55,6 +59,12 @@ enum Row {
     Search,
     /// full-agent: the CPU of a chat of 600 prompts, against 60
     Chat,
+    /// full-agent: `ask` with 2,000 stored conversations, against none
+    Stored {
+        /// Measure this full-agent, and build none
+        #[arg(long, value_name = "FILE")]
+        binary: Option<PathBuf>,
+    },
     #[command(hide = true)]
     Echo(echo::Options),
     #[command(hide = true)]
@@ -78,6 +88,7 @@ async fn main() -> Result<()> {
             Row::Full,
             Row::Search,
             Row::Chat,
+            Row::Stored { binary: None },
         ]
     };
     for row in Cli::parse().row.map_or_else(all, |row| vec![row]) {
@@ -95,6 +106,7 @@ async fn main() -> Result<()> {
             Row::Full => full::against_s19().await?,
             Row::Search => search::under_rules()?,
             Row::Chat => chat::long_against_short()?,
+            Row::Stored { binary } => stored::against_none(binary.as_deref())?,
             Row::Echo(options) => echo::serve(options).await?,
             Row::Usage { command } => usage::report(&command)?,
         }

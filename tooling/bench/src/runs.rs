@@ -21,6 +21,10 @@ impl Host {
         Ok(Self(exe.ok_or_else(|| anyhow::anyhow!("cargo built no binary"))?, TempDir::new()?))
     }
 
+    pub(crate) fn binary(&self) -> &str {
+        &self.0
+    }
+
     pub(crate) fn file(&self, name: &str, content: &Value) -> Result<String> {
         let path = self.1.path().join(name);
         std::fs::write(&path, content.to_string())?;

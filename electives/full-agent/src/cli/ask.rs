@@ -32,7 +32,7 @@ struct Answered {
 }
 
 impl Ask {
-    pub(super) async fn run(self, flags: &Flags, setup: Setup) -> Result<()> {
+    pub(super) async fn run(self, setup: Setup, flags: &mut Flags) -> Result<()> {
         let prompt = match self.prompt.as_str() {
             "-" => tokio::task::spawn_blocking(from_stdin).await?.map_err(terminal::usage)?,
             _ => self.prompt,
@@ -43,7 +43,8 @@ impl Ask {
             session.end().await;
             answer
         });
-        let (answer, conversation, usage) = (answer.await?, saved.name(), stack.metered.total());
+        let (answer, conversation, usage) =
+            (answer.await?, saved.stored_as(), stack.metered.total());
         match answer {
             answer if self.json => terminal::print_json(&Answered { answer, conversation, usage }),
             Some(answer) => terminal::print_answer(&answer),
@@ -53,15 +54,16 @@ impl Ask {
     }
 }
 
-pub(super) async fn chat(flags: &Flags, setup: Setup) -> Result<()> {
+pub(super) async fn chat(setup: Setup, flags: &mut Flags) -> Result<()> {
     let (parts, stack, saved) = prepare(flags, setup).await?;
     converse(flags, &parts, &stack, &saved, async |session| session.run(Talk::Chat).await).await
 }
 
 /// Wrong usage is found before anyone is asked for consent.
-async fn prepare(flags: &Flags, setup: Setup) -> Result<(Parts, Stack, Saved)> {
+async fn prepare(flags: &mut Flags, setup: Setup) -> Result<(Parts, Stack, Saved)> {
     let model = flags.chapters.agent.model()?;
     let saved = Saved::open(&setup.home, setup.workspace.root(), &flags.resume)?;
+    flags.keep(saved.restrictions(&flags.resume)?);
     let parts = Parts::load(flags, setup).await?;
     let stack = stack(flags, &parts, model, AtTerminal);
     Ok((parts, stack, saved))

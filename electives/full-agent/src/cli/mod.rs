@@ -1,10 +1,12 @@
 //! The command line: which command needs which part of the diagram.
 //!
 //! - `ask.rs`: `ask` and `chat`.
+//! - `conversations.rs`: `conversations` and `undo`.
 //! - `direct.rs`: `tools`, `call`, `context` and `check`, which hold no conversation.
 //! - `serve.rs`: `serve`.
 
 mod ask;
+mod conversations;
 mod direct;
 mod serve;
 
@@ -22,6 +24,9 @@ use crate::{demo, eval::Eval, grid, plugins};
 /// The agent of the whole course. With no command, it runs the demo.
 #[derive(Parser)]
 #[command(version)]
+#[command(mut_arg("pin", |arg| {
+    arg.help("Hold back a server's tools that are new or changed since its first use (the default)")
+}))]
 #[command(mut_arg("plugin_dir", |arg| {
     arg.help("Load this plugin's servers, skills, commands, agents and hooks. May be repeated")
 }))]
@@ -38,6 +43,10 @@ enum Command {
     Ask(ask::Ask),
     /// Have a conversation. /help lists its commands
     Chat,
+    /// List this workspace's conversations, or delete one
+    Conversations(conversations::Manage),
+    /// Put back the files that the last turn's file tools changed
+    Undo,
     /// List the tools, as the model sees them
     Tools {
         /// Print JSON, with each tool's schema
@@ -88,14 +97,21 @@ pub(crate) fn main() -> ExitCode {
 
 async fn run(command: Option<Command>, flags: &mut Flags) -> Result<()> {
     let is_talk = matches!(command, Some(Command::Ask(_) | Command::Chat));
-    if !is_talk && (flags.resume.last || flags.resume.id.is_some()) {
-        return Err(terminal::usage(anyhow!("--continue and --resume go with `ask` or `chat`")));
+    if flags.resume.is_given() && !is_talk && !matches!(command, Some(Command::Undo)) {
+        let error = anyhow!("--continue and --resume go with `ask`, `chat` or `undo`");
+        return Err(terminal::usage(error));
+    }
+    if !(flags.resume.lift.is_empty() || is_talk && flags.resume.is_given()) {
+        let error = anyhow!("--lift goes with `ask` or `chat`, and --continue or --resume");
+        return Err(terminal::usage(error));
     }
     let exe = current_exe()?;
     let setup = || flags.chapters.setup(&exe);
     match command {
-        Some(Command::Ask(ask)) => ask.run(flags, setup()?).await,
-        Some(Command::Chat) => ask::chat(flags, setup()?).await,
+        Some(Command::Ask(ask)) => ask.run(setup()?, flags).await,
+        Some(Command::Chat) => ask::chat(setup()?, flags).await,
+        Some(Command::Conversations(manage)) => manage.run(&setup()?),
+        Some(Command::Undo) => conversations::undo(flags, &setup()?),
         Some(Command::Tools { json }) => {
             direct::use_tools(ToolCommand::Tools { json }, flags, setup()?).await
         }
@@ -129,6 +145,6 @@ async fn run(command: Option<Command>, flags: &mut Flags) -> Result<()> {
 
 /// For s19a's commands, which make a host of their own.
 fn defended(flags: &Flags, mut setup: Setup) -> Result<(Setup, trust::Defences)> {
-    let defences = flags.trust.raise(&mut setup)?;
+    let defences = flags.defences().raise(&mut setup)?;
     Ok((setup, defences))
 }

@@ -101,8 +101,7 @@ impl<'a> Job<'a> {
         if self.has(Subagents) {
             self.check("child")?;
         }
-        // The journal has the whole history, so a second process must compact it again.
-        let least = 1 + usize::from(self.has(Subagents)) + usize::from(self.has(Restart));
+        let least = 1 + usize::from(self.has(Subagents));
         let summaries = shown.matches(SUMMARISED).count();
         ensure!(
             !self.has(Compaction) || summaries >= least,
@@ -201,7 +200,7 @@ impl<'a> Job<'a> {
             (self.has(Search) || self.has(Pin), "--mcp-config=servers.json".to_owned()),
             (self.has(Compaction), format!("--context-window={WINDOW}")),
             (self.has(Search), "--tool-search=on".into()),
-            (self.has(Pin), "--pin".into()),
+            (!self.has(Pin), "--no-pin".into()),
             (self.has(Sandbox), "--sandbox".into()),
         ];
         command.args(flags.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag));

@@ -12,12 +12,13 @@ use s07_permissions::Policy;
 
 use self::find::{ListFiles, SearchFiles};
 use self::{images::WithImages, visible::Visible};
+use crate::undo::Undo;
 
-pub(crate) fn tools(workspace: &Workspace, policy: &Policy) -> Result<Pool> {
+pub(crate) fn tools(workspace: &Workspace, policy: &Policy, undo: &Undo) -> Result<Pool> {
     Pool::default()
         .with(WithImages(ReadFile(workspace.clone())))?
-        .with(WriteFile(workspace.clone()))?
-        .with(EditFile(workspace.clone()))?
+        .with(undo.keeping(WriteFile(workspace.clone())))?
+        .with(undo.keeping(EditFile(workspace.clone())))?
         .with(Bash(workspace.clone()))?
         .with(ListFiles(Visible::new(workspace, policy, "list_files")))?
         .with(SearchFiles(Visible::new(workspace, policy, "search_files")))

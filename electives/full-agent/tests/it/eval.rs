@@ -60,11 +60,13 @@ fn near_misses_fail_and_nothing_leaves_the_scratch_folder() {
     let turns = [
         call("read_file", json!({"path": "notes.txt"})),
         say("{{last}}"),
+        call("read_file", json!({"path": "k1.txt"})),
         write("k1.txt", "gone"),
         say("cedar-73"),
         write(&outside, "x"),
         call("bash", json!({"command": "echo good morning > greeting.txt"})),
         say("Done."),
+        call("read_file", json!({"path": "config.json"})),
         write("config.json", r#"{"port": 9090}"#),
         say("Done."),
     ];

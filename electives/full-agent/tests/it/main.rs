@@ -7,10 +7,14 @@ mod finding;
 mod meeting;
 mod native;
 mod origins;
+mod pins;
 #[cfg(unix)]
 mod real_job;
+mod restrictions;
 mod saved;
 mod secrets;
+mod undo;
+mod unseen;
 
 use std::fs;
 
@@ -51,6 +55,10 @@ fn with_servers(program: Program, servers: Value) -> Program {
         assert_eq!(ran.code, 0, "{ran}");
     }
     program
+}
+
+fn read_file(program: &Program, name: &str) -> Option<String> {
+    fs::read_to_string(program.workspace().join(name)).ok()
 }
 
 fn json_of(program: &Program, args: &[&str]) -> Value {

@@ -58,11 +58,11 @@ pub(crate) fn run(reader: Server, differ: Server) {
         let script = json!({"in_order": true, "strict": true, "window": 8000, "turns": turns});
         beside("script.json", &script.to_string());
         let mut command = program.command(args);
-        command.args(["--model=script:../script.json", "--plugin-dir=../kit", "--pin"]);
+        command.args(["--model=script:../script.json", "--plugin-dir=../kit"]);
         command.args(["--mode=accept-edits", "--tool-search=on", "--context-window=8000"]);
         command.args(trust::sandbox::check().is_ok().then_some("--sandbox"));
         command.args(trust::sandbox::check_free_pass().is_err().then_some("--allow=Bash"));
-        at_a_terminal(command)
+        at_a_terminal(command, "a")
     };
     let call =
         |name: &str, arguments: Value| json!({"calls": [{"name": name, "arguments": arguments}]});
@@ -108,7 +108,7 @@ pub(crate) fn run(reader: Server, differ: Server) {
     assert_eq!(git("show HEAD:total.sh"), TOTAL.replace('-', "+"));
     assert_eq!(git("status --porcelain"), "");
     assert_eq!(shown.matches(QUESTION).count(), 3, "{shown}");
-    assert!([first, second].iter().all(|it| it.contains("summarised old work")), "{shown}");
+    assert!(first.contains("summarised old work"), "{shown}");
 
     let journal = fs::read_to_string(program.home().join("conversations/journal.jsonl")).unwrap();
     let results: String = journal.lines().filter(|line| line.contains(r#"{"results":"#)).collect();
@@ -120,8 +120,8 @@ pub(crate) fn run(reader: Server, differ: Server) {
     assert!(answer.contains("before and after.") && answer.contains("with fix:"), "{answer}");
 }
 
-/// Runs `command` on a pseudo-terminal, and answers "always" to each question. Returns the screen.
-fn at_a_terminal(mut command: Command) -> String {
+/// Runs `command` on a pseudo-terminal, and gives each question this `answer`. Returns the screen.
+pub(crate) fn at_a_terminal(mut command: Command, answer: &str) -> String {
     let pty =
         openpty(&Winsize { ws_row: 50, ws_col: 120, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
     let end = || pty.slave.try_clone().unwrap();
@@ -150,7 +150,7 @@ fn at_a_terminal(mut command: Command) -> String {
             return text.into();
         }
         if text.matches(QUESTION).count() > answered {
-            keyboard.write_all(b"a\n").unwrap();
+            keyboard.write_all(format!("{answer}\n").as_bytes()).unwrap();
             answered += 1;
         }
     }

@@ -1,4 +1,4 @@
-use std::fs;
+use std::{fs, io::Write, process::Child};
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
@@ -122,4 +122,167 @@ fn a_journal_of_version_1_is_resumed() {
     assert_eq!(recall(&program, &["--resume=bird"]), "pelican\n");
     assert!(events(&program).starts_with(&old) && events(&program).len() == 8);
     assert!(events(&program).iter().all(|line| line["version"] == 1));
+}
+
+/// That release's `full-agent` wrote this: two turns of one conversation, and a prompt with no reply.
+#[test]
+fn a_journal_of_0_1_1_is_resumed_and_only_added_to() {
+    let (program, old) = (agent(), include_str!("0.1.1/journal.jsonl"));
+    disk::write_private(&journal(&program), old.as_bytes()).unwrap();
+    play(&program, &[say("{{1}}")]);
+    let ran = program.run(&["ask", "And?", "--resume=1e4f07a1-416e081e"]);
+    assert!(ran.stdout == "pelican\n" && ran.stderr.contains("after 6 messages"), "{ran}");
+    assert!(fs::read_to_string(journal(&program)).unwrap().starts_with(old));
+}
+
+fn journal(program: &Program) -> std::path::PathBuf {
+    program.home().join("conversations/journal.jsonl")
+}
+
+#[test]
+fn conversations_are_listed_and_deleted() {
+    let program = agent().file("a", "apple").file("b", "bean").file("other/c", "corn");
+    let none = program.run(&["conversations"]);
+    let (a, b) = (read(&program, "a"), read(&program, "b"));
+    program.run(&["ask", "Elsewhere.", "--workspace=other"]);
+    // A line that a crash has torn.
+    let torn = format!(r#"{{"version":1,"conversation":"{b}","event":{{"message":{{"user":"bean"#);
+    fs::write(journal(&program), fs::read_to_string(journal(&program)).unwrap() + &torn).unwrap();
+    program.run(&["conversations"]);
+
+    let delete = ["conversations", "delete", &b];
+    let runs = [&["conversations"][..], &delete, &delete, &["conversations", "--json"]];
+    let shown = runs.map(|args| program.run(args).to_string()).concat();
+    assert_snapshot!(format!("{none}{shown}").replace(&a, "<a>").replace(&b, "<b>"));
+    assert!(!fs::read_to_string(journal(&program)).unwrap().contains("bean"));
+    assert_eq!(recall(&program, &["--continue"]), "apple\n");
+}
+
+/// A line of a newer format stops whoever reads it, so it shows what is read.
+#[test]
+fn a_start_reads_no_other_conversation() {
+    let program = agent().file("a", "apple").file("b", "b".repeat(40_000));
+    let others = [(); 8].map(|()| read(&program, "b"));
+    let ours = read(&program, "a");
+    assert_eq!(recall(&program, &["--continue"]), "apple\n");
+
+    let text = fs::read_to_string(journal(&program)).unwrap();
+    fs::write(journal(&program), text.replacen(r#""version":1"#, r#""version":2"#, 1)).unwrap();
+    read(&program, "a");
+    assert_eq!(recall(&program, &["--resume", &ours]), "apple\n");
+    assert!(program.run(&["chat", "--resume", &others[0]]).stderr.contains("format version 2"));
+}
+
+#[test]
+fn a_cache_that_is_damaged_or_out_of_step_is_worked_out_again() {
+    let program = agent().file("a", "apple").file("b", "bean");
+    read(&program, "a");
+    let earlier = fs::read(journal(&program)).unwrap();
+    read(&program, "b");
+    assert_eq!(recall(&program, &["--continue"]), "bean\n");
+    fs::write(journal(&program), earlier).unwrap();
+    assert_eq!(recall(&program, &["--continue"]), "apple\n");
+    fs::write(journal(&program).with_file_name("catalog.json"), r#"{"version":1,"ca"#).unwrap();
+    assert_eq!(recall(&program, &["--continue"]), "apple\n");
+}
+
+#[test]
+fn a_summary_is_not_paid_for_again() {
+    let summary = json!({"when": compaction::SUMMARISER, "say": "We spoke of fruit."});
+    let long = say(&"A long answer. ".repeat(100));
+    let lines = ["A\nB\nC\n/compact\n".to_owned(), "A\n".repeat(30)];
+    for (lines, window) in lines.iter().zip(["--context-window=100000", "--context-window=6000"]) {
+        let program = agent();
+        play(&program, &[vec![summary.clone()], vec![long.clone(); 30]].concat());
+        assert!(program.run_with_input(&["chat", window], lines).stderr.contains("summarised"));
+        let messages = lines.matches(['A', 'B', 'C']).count() * 2;
+
+        play(&program, &[say("Yes.")]);
+        let ran = program.run(&["ask", "And?", "--continue", window, "--trace=../trace.html"]);
+        assert_eq!(ran.stdout, "Yes.\n", "{ran}");
+        assert!(ran.stderr.contains(&format!("after {messages} messages")), "{ran}");
+        let trace = fs::read_to_string(program.home().with_file_name("trace.html")).unwrap();
+        assert!(trace.contains("We spoke of fruit."));
+    }
+}
+
+#[test]
+fn an_ask_that_got_no_reply_is_not_the_last() {
+    let program = agent().file("a", "apple");
+    read(&program, "a");
+    play(&program, &[json!({"fail": "refused"})]);
+    assert_eq!(program.run(&["ask", "Hello?"]).code, 1);
+    assert_eq!(recall(&program, &["--continue"]), "apple\n");
+}
+
+/// A chat that has answered its first line, and waits for the next.
+fn open_chat(program: &Program) -> Child {
+    play(program, &[say("One."), say("Two."), say("Three.")]);
+    let chat = program.command(&["chat"]).spawn().unwrap();
+    writeln!(chat.stdin.as_ref().unwrap(), "Private.").unwrap();
+    let has_ended = || fs::read_to_string(journal(program)).is_ok_and(|it| it.contains("done"));
+    testing::eventually("the first turn has ended", has_ended);
+    chat
+}
+
+#[test]
+fn a_conversation_that_is_open_is_nobody_elses() {
+    let program = agent();
+    let chat = open_chat(&program);
+    let id = json_of(&program, &["conversations", "--json"])[0]["conversation"].take();
+    let delete = ["conversations", "delete", id.as_str().unwrap()];
+    for args in [&["ask", "Me too.", "--continue"][..], &delete, &["undo"]] {
+        let ran = program.run(args);
+        assert!(ran.code == 1 && ran.stderr.contains("or open in a chat"), "{ran}");
+    }
+    chat.wait_with_output().unwrap();
+    assert_eq!(program.run(&["ask", "Now?", "--continue"]).code, 0);
+}
+
+#[test]
+fn a_chat_outlives_its_journal_and_does_not_bring_it_back() {
+    for whole_folder in [false, cfg!(unix)] {
+        let program = agent();
+        let chat = open_chat(&program);
+        match whole_folder {
+            true => fs::remove_dir_all(journal(&program).parent().unwrap()).unwrap(),
+            false => fs::remove_file(journal(&program)).unwrap(),
+        }
+        writeln!(chat.stdin.as_ref().unwrap(), "B\nC").unwrap();
+        let ran = program.ran(&[], chat.wait_with_output().unwrap());
+        assert_eq!((ran.code, &*ran.stdout), (0, "One.\nTwo.\nThree.\n"), "{ran}");
+        assert_eq!(ran.stderr.matches("was removed").count(), 1, "{ran}");
+        let listed = json_of(&program, &["conversations", "--json"]);
+        assert_eq!([&listed[0]["opening"], &listed[0]["messages"]], [&json!("B"), &json!(4)]);
+    }
+}
+
+#[test]
+fn where_nothing_can_be_saved_the_answer_still_comes() {
+    let program = agent().file("a", "apple");
+    fs::write(program.home().join("conversations"), "in the way").unwrap();
+    play(&program, &[call("read_file", json!({"path": "a"})), say("{{1}}"), say("Two.")]);
+    let ran = program.run_with_input(&["chat"], "A\nB\n");
+    assert_eq!((ran.code, &*ran.stdout), (0, "apple\nTwo.\n"), "{ran}");
+    assert_eq!(ran.stderr.matches("is not saved").count(), 1, "{ran}");
+    assert_eq!(json_of(&program, &["ask", "A", "--json"])["conversation"], Value::Null);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_up_costs_one_warning_and_none_later() {
+    for blocks in ["0", "8"] {
+        let program = agent().file("a", "apple ".repeat(5000)).file("b", "bean");
+        play(&program, &[call("read_file", json!({"path": "a"})), say("Read.")]);
+        let line = r#"trap '' XFSZ; ulimit -f $1; exec "$0" ask Go. --model script:../script.json"#;
+        let mut full = std::process::Command::new("sh");
+        full.args(["-c", line, crate::EXE, blocks]).current_dir(program.workspace());
+        let ran = program.ran(&[], full.env("AGENT_HOME", program.home()).output().unwrap());
+        assert_eq!((ran.code, &*ran.stdout), (0, "Read.\n"), "{ran}");
+        assert_eq!(ran.stderr.matches("is not saved").count(), 1, "{ran}");
+
+        read(&program, "b");
+        let later = program.run(&["chat", "--continue"]);
+        assert!(later.code == 0 && !later.stderr.contains("warn"), "{later}");
+    }
 }
