@@ -94,8 +94,8 @@ impl Defences {
             let pinned = move |server| Pinned { server, pins: pins.clone(), may_ask };
             host.wrap_servers(move |server| Arc::new(pinned(server))).await;
         }
-        if let Some(enforced) = &self.sandbox {
-            self.point_out_gaps(host, &enforced.sandbox);
+        if self.sandbox.is_some() {
+            self.point_out_gaps(host);
         }
         Ok(host.protect(policy))
     }
@@ -112,12 +112,7 @@ impl Defences {
         Gate::new(policy, Sandboxed { pass: pass.clone(), tools }, Vouching { pass, user })
     }
 
-    fn point_out_gaps(&self, host: &Host, sandbox: &Sandbox) {
-        if let Err(why) = &sandbox.bubblewrap
-            && !self.online.iter().any(|name| name == COMMANDS)
-        {
-            terminal::note(format!("Commands are confined, but they still ask: {why:#}."));
-        }
+    fn point_out_gaps(&self, host: &Host) {
         for name in self.online.iter().filter(|it| *it != COMMANDS && host.server(it).is_err()) {
             terminal::warn(format!("--allow-network names `{name}`, but there is no such server"));
         }

@@ -3,7 +3,7 @@
 //! then holds that command to its word.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -22,6 +22,7 @@ pub(crate) struct FreePass {
     granted: Mutex<Vec<(ToolCall, Guards)>>,
     /// The commands that ran into the inner wall. If one is sent again, the user is asked.
     refused: Mutex<BTreeSet<String>>,
+    excuse: Once,
 }
 
 /// Answers what it can, and leaves the rest to `user`.
@@ -51,7 +52,8 @@ impl<A: Approver> Approver for Vouching<A> {
 
 impl FreePass {
     pub(crate) fn new(sandbox: Arc<Sandbox>, policy: Policy) -> Self {
-        Self { sandbox, policy, granted: Mutex::default(), refused: Mutex::default() }
+        let (granted, refused) = Default::default();
+        Self { sandbox, policy, granted, refused, excuse: Once::new() }
     }
 
     /// A command with the network could send the project away, so then there is no pass.
@@ -80,6 +82,12 @@ impl FreePass {
 
     /// `None` if the command has to be approved.
     fn guards(&self, line: &str) -> Option<Guards> {
+        if let Err(why) = &self.sandbox.bubblewrap
+            && self.can_ask()
+        {
+            let note = format!("Commands are confined, but they still ask: {why:#}.");
+            self.excuse.call_once(|| terminal::note(note));
+        }
         if !self.is_offered() || !allows(&self.policy.clone().allow("Bash").ok()?, line) {
             return None;
         }
