@@ -16,7 +16,6 @@
 //!
 //! The hard edges are `preview.rs` and `offer.rs`. Whether one rule fits one act is
 //! the job of `rules`, and reading a shell line that of `rules::shell`. `one_call.rs` is for hooks.
-//! `stops.rs` is for the full agent.
 
 mod acts;
 mod decide;
@@ -28,7 +27,6 @@ mod preview;
 mod protected;
 mod question;
 mod settings;
-mod stops;
 
 pub use decide::{Decision, Verdict};
 pub use gate::Gate;

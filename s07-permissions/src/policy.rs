@@ -75,6 +75,18 @@ impl Policy {
         Ok(self)
     }
 
+    /// Its deny and ask rules, as a conversation can keep them.
+    pub fn stops(&self) -> rules::Stops {
+        rules::Stops::of(&self.deny, &self.ask)
+    }
+
+    /// Adds the rules that a conversation has kept.
+    pub fn stopping(mut self, stops: &rules::Stops) -> Result<Self> {
+        self.deny.extend(Rule::read_again(&stops.deny)?);
+        self.ask.extend(Rule::read_again(&stops.ask)?);
+        Ok(self)
+    }
+
     /// Makes every write to this file, or into this folder, ask.
     pub fn protect(mut self, path: impl AsRef<Path>) -> Self {
         self.protected.add(path.as_ref());
