@@ -3,7 +3,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use async_trait::async_trait;
 use models::{Output, ToolCall, ToolSpec};
 use s02_tools::{Dispatch, Effect, Pool};
@@ -63,7 +63,11 @@ impl Dispatch for Router {
     }
 
     fn effect(&self, call: &ToolCall) -> Result<Effect> {
-        self.table().pool.effect(call)
+        let table = self.table();
+        table.pool.effect(call).map_err(|error| {
+            let ours = config::plugin_tool_meant(&call.name, table.sources.keys());
+            ours.map_or(error, |ours| anyhow!("here that tool is called `{ours}`; use that name"))
+        })
     }
 
     async fn run(&self, call: &ToolCall) -> Output {

@@ -51,7 +51,7 @@ fn stack(
     let window = flags.compaction.context_window;
     let model = Box::new(metered.clone());
     let compacting = Compacting::new(model, window).keep("load_skill").spare("run_agent");
-    let compacting = Arc::new(compacting);
+    let compacting = Arc::new(compacting.after_summary(parts.briefing()));
     let model = Instructed::new(Box::new(compacting.clone()), parts.sources.clone());
     let model = search.shortlist(Box::new(model));
     Stack { model: model.into(), tools, metered, compacting }

@@ -4,6 +4,7 @@
 use std::sync::{Arc, OnceLock, Weak};
 
 use anyhow::{Context, Result};
+use futures_util::future::BoxFuture;
 use hooks::Runner;
 use instructions::Sources;
 use models::Model;
@@ -44,7 +45,7 @@ pub struct Parts {
 impl Parts {
     /// From the user's folders, the project's and the flags.
     pub async fn load(flags: &Flags, mut setup: Setup) -> Result<Self> {
-        let places = Self::places(&setup)?;
+        let places = Self::places(&setup)?.with_settings(&flags.chapters.gate.settings);
         let policy = flags.chapters.gate.policy(&setup.workspace, &setup.home).await?;
         let policy = flags.kept.add_to(policy)?;
         let (restrictions, undo) =
@@ -53,7 +54,7 @@ impl Parts {
         let defences = flags.defences().raise(&mut setup)?;
         let (workspace, home) = (setup.workspace.clone(), setup.home.clone());
 
-        let hooks = Arc::new(flags.hooks.load(&places, &flags.chapters.gate.settings).await?);
+        let hooks = Arc::new(flags.hooks.load(&places).await?);
         let skills = Skills::load(&places)?;
         let model = Arc::<OnceLock<Weak<dyn Model>>>::default();
         let (shared, turns) = (model.clone(), flags.chapters.agent.max_turns);
@@ -89,6 +90,15 @@ impl Parts {
     /// Where skills, agents and hooks are looked for.
     pub fn places(Setup { workspace, home, plugin_dirs, loads, .. }: &Setup) -> Result<Places> {
         Places::find(workspace.root(), home, plugin_dirs, loads).map_err(terminal::usage)
+    }
+
+    /// What hooks have to say after a summary. A subagent's starts no session, so they are not told.
+    pub fn briefing(&self) -> impl Fn() -> BoxFuture<'static, Option<String>> + use<> {
+        let hooks = self.hooks.clone();
+        move || {
+            let hooks = subagents::current().is_none().then(|| hooks.clone());
+            Box::pin(async move { hooks?.after_summary().await })
+        }
     }
 
     /// Gives subagents this model and these tools, with every wrapper. Keep both alive.

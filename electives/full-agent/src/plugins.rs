@@ -14,9 +14,18 @@ pub(crate) struct Listed {
     servers: Vec<String>,
 }
 
-pub(crate) fn run(json: bool, setup: &Setup) -> Result<()> {
-    let contents = Parts::places(setup)?.contents();
-    let all: Vec<_> = contents.into_iter().map(|it| Listed::new(it, setup)).collect();
+pub(crate) fn run(json: bool, mut setup: Setup) -> Result<()> {
+    // What a marketplace offers is listed, so that the user can choose.
+    for folder in std::mem::take(&mut setup.plugin_dirs) {
+        let Some(offers) = config::marketplace(&folder).map_err(terminal::usage)? else {
+            setup.plugin_dirs.push(folder);
+            continue;
+        };
+        config::refuse_marketplace(&folder).unwrap_or_else(terminal::note);
+        setup.plugin_dirs.extend(offers.into_iter().filter_map(|offer| offer.folder));
+    }
+    let contents = Parts::places(&setup)?.contents();
+    let all: Vec<_> = contents.into_iter().map(|it| Listed::new(it, &setup)).collect();
     if json {
         terminal::print_json(&all);
     } else if all.is_empty() {
@@ -60,11 +69,16 @@ impl Listed {
             ("hooks", hooks),
         ];
         for (kind, names) in lists.iter().filter(|(_, names)| !names.is_empty()) {
-            text += &format!("\n  {kind:12} {}", names.join(", "));
+            text += &format!("\n  {kind:12} {}", one_line(&names.join(", ")));
         }
         for line in unsupported {
-            text += &format!("\n  {:12} {line}", "unsupported");
+            text += &format!("\n  {:12} {}", "unsupported", one_line(line));
         }
         text
     }
+}
+
+/// A plugin's author wrote it, and a second line could pass for one of ours.
+fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || "\u{2028}\u{2029}".contains(c), " ")
 }

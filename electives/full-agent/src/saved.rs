@@ -96,6 +96,10 @@ impl Extra for Saved {
         vec!["/undo".into()]
     }
 
+    fn conversation(&self) -> Option<String> {
+        Some(self.name())
+    }
+
     async fn start(&self, how: Start, _: Now<'_>) -> Result<()> {
         if how == Start::Cleared {
             let mut current = self.current();

@@ -20,8 +20,10 @@ pub(crate) async fn converse<T>(
     let skills = Slash::new(&parts.skills, stack.tools.clone());
     let servers = ServerCommands::new(&parts.host, &parts.policy);
     let session = saved.resume(Session::new(&agent), parts, &stack.compacting)?;
-    let session = session.with(saved).with(&*parts.hooks);
+    let session = session.with(saved);
     let session = session.with(&*stack.metered).with(&*stack.compacting);
+    // A hook hears of no command above, which is no prompt, and before any below has run.
+    let session = session.with(&*parts.hooks);
 
     parts.host.start().await;
     parts.share(&stack.model, &stack.tools).await;

@@ -24,16 +24,17 @@ pub(crate) fn understand(event: Event, exit: &Exit) -> Result<Answer> {
     }
 }
 
-/// The strictest word wins, and every reason and note is kept. Of two changes, the later holds.
+/// The strictest word wins, and every reason and note is kept.
 pub(crate) fn combine(answers: &[Answer]) -> Answer {
     let all = |text: fn(&Answer) -> Option<&str>| {
         let texts: Vec<_> = answers.iter().filter_map(text).collect();
         (!texts.is_empty()).then(|| texts.join("\n"))
     };
-    if answers.iter().filter(|it| it.input.is_some() || it.output.is_some()).count() > 1 {
-        terminal::warn("several hooks made a change at once, and only the last one's holds");
-    }
+    // Only one change can hold, and the other may have been what made the call safe.
     let input = answers.iter().rev().find_map(|answer| answer.input.clone());
+    let is_lost = answers.iter().any(|answer| answer.input.is_some() && answer.input != input);
+    let clash =
+        is_lost.then(|| (Verdict::Ask, "two changed this call, and one change is lost".into()));
 
     // Hooks run side by side. One that allowed the call did not allow what another made of it.
     let verdicts = answers.iter().filter_map(|answer| match answer.verdict {
@@ -41,11 +42,10 @@ pub(crate) fn combine(answers: &[Answer]) -> Answer {
         _ => answer.verdict.clone(),
     });
     Answer {
-        verdict: verdicts.max(),
+        verdict: verdicts.chain(clash).max(),
         block: all(|answer| answer.block.as_deref()),
         halt: all(|answer| answer.halt.as_deref()),
         context: all(|answer| answer.context.as_deref()),
-        output: answers.iter().rev().find_map(|answer| answer.output.clone()),
         input,
         ..Answer::default()
     }

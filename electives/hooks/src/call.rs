@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use async_trait::async_trait;
 use models::{Content, Output, Status, ToolCall, ToolSpec};
 use s02_tools::{Dispatch, Effect, before_the_call};
-use s07_permissions::Gate;
+use s07_permissions::{Gate, Verdict};
 
 use crate::Runner;
 use crate::protocol::{Answer, Call, Moment};
@@ -15,7 +15,7 @@ use crate::protocol::{Answer, Call, Moment};
 pub struct Hooks<D> {
     runner: Arc<Runner>,
     gate: Gate<D>,
-    agent_at_work: fn() -> Option<String>,
+    agent_at_work: fn() -> Option<(String, usize)>,
 }
 
 #[async_trait]
@@ -43,15 +43,15 @@ impl<D: Dispatch + Clone> Hooks<D> {
         Self { runner, gate, agent_at_work: || None }
     }
 
-    /// Tells hooks which subagent makes each call, if `agent_at_work` names one.
-    pub fn naming_agents(self, agent_at_work: fn() -> Option<String>) -> Self {
+    /// Tells hooks which subagent makes each call, if `agent_at_work` gives its kind and number.
+    pub fn naming_agents(self, agent_at_work: fn() -> Option<(String, usize)>) -> Self {
         Self { agent_at_work, ..self }
     }
 
     async fn around(&self, asked: &ToolCall) -> Result<Output> {
         let seen = self.for_hooks(asked)?;
         let before = before_the_call(self.runner.fire(&Moment::PreToolUse(&seen))).await;
-        if let Some(reason) = before.block.as_ref().or(before.halt.as_ref()) {
+        if let Some(reason) = before.refusal() {
             let refusal = Output::new(Status::Denied, format!("Blocked by a hook: {reason}"));
             return Ok(with_notes(refusal, [before.context]));
         }
@@ -59,13 +59,14 @@ impl<D: Dispatch + Clone> Hooks<D> {
         // From here on there is one call: the gate judges it, and the tool gets it.
         let call = before.input.as_ref().map_or(asked.clone(), |input| seen.with_input(input));
         let seen = self.for_hooks(&call).context("a hook changed this call, and broke it")?;
-        let mut output = match before.verdict {
+        let output = match &before.verdict {
             // A hook's "allow" or "ask" is one more rule, so any stricter rule still wins.
-            Some((verdict, _)) => {
-                self.gate.with_rule_for(&call, verdict, "from a hook")?.run(&call).await
+            Some((verdict, why)) => {
+                self.gate.with_rule_for(&call, *verdict, &label(*verdict, why))?.run(&call).await
             }
             None => self.gate.run(&call).await,
         };
+        let mut output = self.runner.screen(&seen, output).await;
 
         let after = match Moment::after(&seen, &output) {
             Some(moment) => self.runner.fire(&moment).await,
@@ -81,8 +82,18 @@ impl<D: Dispatch + Clone> Hooks<D> {
     /// Fails if there is no such tool, or the arguments are wrong. No hook hears of such a call.
     fn for_hooks(&self, call: &ToolCall) -> Result<Call> {
         let mut seen = Call::new(call, self.gate.effect(call)?, &self.runner.servers_of_plugins);
-        seen.agent_type = (self.agent_at_work)();
+        if let Some((kind, number)) = (self.agent_at_work)() {
+            (seen.agent_id, seen.agent_type) = (Some(format!("agent-{number}")), Some(kind));
+        }
         Ok(seen)
+    }
+}
+
+/// What the gate calls a hook's rule. Whoever is asked should hear why.
+fn label(verdict: Verdict, why: &str) -> String {
+    match verdict {
+        Verdict::Allow => "from a hook".into(),
+        _ => format!("from a hook ({})", why.replace(char::is_control, " ")),
     }
 }
 

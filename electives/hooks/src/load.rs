@@ -2,13 +2,11 @@
 //! repository must not be enough to start one, and the model must not be able to write one.
 
 use std::env::current_exe;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use config::Consent;
-use plugin_files::hooks::{self, HookFile};
+use plugin_files::hooks::{self, Event, Hook, HookFile};
 use plugin_files::{Owner, Places};
-use s01_loop::Workspace;
 use s07_permissions::Policy;
 
 use crate::Runner;
@@ -34,21 +32,19 @@ impl Default for Flags {
 }
 
 impl Flags {
-    /// The hooks of the user, of the `named` settings files and of plugins, and those of the
-    /// project that the user agrees to.
-    pub async fn load(&self, places: &Places, named: &[PathBuf]) -> Result<Runner> {
-        let files = hooks::find(places, named).map_err(terminal::usage)?;
+    /// The hooks of the user and of plugins, and those of the project that the user agrees to.
+    pub async fn load(&self, places: &Places) -> Result<Runner> {
+        let files = hooks::find(places).map_err(terminal::usage)?;
         let mut protected = hooks::places_to_protect(places);
         protected.extend(files.iter().map(|file| file.path.clone()));
 
         let mut hooks: Vec<_> = agreed(files, places).await?;
         for hook in &mut hooks {
             hook.variables.push(("AGENT_EXE", current_exe()?));
-            protected.extend(crate::protocol::scripts(hook, places.project()));
+            protected.extend(crate::protocol::scripts(hook));
         }
         Ok(Runner {
-            hooks: Wanted::new(hooks, &Workspace::open(places.project())?)
-                .map_err(terminal::usage)?,
+            hooks: Wanted::new(hooks, places).map_err(terminal::usage)?,
             project: places.project().to_owned(),
             protected,
             servers_of_plugins: hooks::servers_of_plugins(places),
@@ -67,30 +63,46 @@ impl Runner {
     }
 }
 
-async fn agreed(mut files: Vec<HookFile>, places: &Places) -> Result<Vec<hooks::Hook>> {
+async fn agreed(mut files: Vec<HookFile>, places: &Places) -> Result<Vec<Hook>> {
     // If all are switched off, there is nothing more to ask about.
     files.sort_by_key(|file| (!file.disables_all, file.disables_all && file.owner != Owner::User));
     let mut hooks = Vec::new();
     for file in files {
         file.warnings.iter().for_each(terminal::warn);
         let has_effect = file.disables_all || !file.hooks.is_empty();
-        if has_effect && (file.owner == Owner::User || has_consent(&file, places).await?) {
-            if file.disables_all {
-                let name = places.show(&file.path);
+        if !has_effect {
+            continue;
+        }
+        let name = places.show(&file.path);
+        let is_users = file.owner == Owner::User;
+        match if is_users { Some(true) } else { consent(&file, places).await? } {
+            Some(true) if file.disables_all => {
                 terminal::note(format!("No hook runs: {name} has disableAllHooks."));
                 return Ok(Vec::new());
             }
-            hooks.extend(file.hooks);
+            Some(true) => hooks.extend(file.hooks),
+            Some(false) => {}
+            // Nobody has said that the work may go on without its guards, either.
+            None => {
+                let advice = "Run this in a terminal, or name it with --settings or --plugin-dir";
+                terminal::warn(format!(
+                    "what {name} says about hooks is skipped, since nobody has agreed to it. {advice}"
+                ));
+                let why = format!("nobody has agreed to its file. {advice}");
+                let guards = file.hooks.into_iter().filter(|hook| hook.event == Event::PreToolUse);
+                hooks.extend(guards.map(|hook| Hook { cannot_run: Some(why.clone()), ..hook }));
+            }
         }
     }
     Ok(hooks)
 }
 
 /// An "always" is kept outside the project, and is for this very content: a change asks again.
-async fn has_consent(file: &HookFile, places: &Places) -> Result<bool> {
+/// `None` if there is nobody to ask.
+async fn consent(file: &HookFile, places: &Places) -> Result<Option<bool>> {
     let consent = Consent::open(places.home())?;
     if consent.has(&file.path, SUBJECT, &file.terms) {
-        return Ok(true);
+        return Ok(Some(true));
     }
     let name = places.show(&file.path);
     let question = match file.disables_all {
@@ -98,16 +110,9 @@ async fn has_consent(file: &HookFile, places: &Places) -> Result<bool> {
         false => format!("{name} wants to run these hooks. They will run as you."),
     };
     let choices = [('y', "yes, this once"), ('a', "always, until they change"), ('n', "no")];
-    match terminal::choose(&question, &terminal::pretty_json(&file.terms), &choices).await {
-        Some('y') => Ok(true),
-        Some('a') => consent.give(&file.path, SUBJECT, &file.terms).map(|()| true),
-        Some(_) => Ok(false),
-        None => {
-            terminal::warn(format!(
-                "what {name} says about hooks is skipped, since nobody has agreed to it. \
-                 Run this in a terminal, or name it with --settings or --plugin-dir"
-            ));
-            Ok(false)
-        }
+    let choice = terminal::choose(&question, &terminal::pretty_json(&file.terms), &choices).await;
+    if choice == Some('a') {
+        consent.give(&file.path, SUBJECT, &file.terms)?;
     }
+    Ok(choice.map(|key| key != 'n'))
 }

@@ -37,7 +37,8 @@ fn main() -> ExitCode {
 async fn host(command: ToolCommand, flags: &Flags, own: &hooks::Flags) -> Result<()> {
     let Startup { workspace, home, policy, entries } = flags.startup().await?;
     let places = Places::find(workspace.root(), &home, &flags.mcp.plugin_dir, &flags.mcp.loads);
-    let runner = Arc::new(own.load(&places.map_err(terminal::usage)?, &flags.gate.settings).await?);
+    let places = places.map_err(terminal::usage)?.with_settings(&flags.gate.settings);
+    let runner = Arc::new(own.load(&places).await?);
 
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;
     let router = Arc::new(Router::new(native_tools(&workspace), registry.clients()).await);

@@ -49,7 +49,7 @@ impl Stage {
         let file = project.join("settings.json");
         fs::write(&file, settings)?;
         let places = Places::find(project, &config::Home::apart(&home), &[], &[Part::Hooks])?;
-        let runner = Arc::new(hooks::Flags::default().load(&places, &[file]).await?);
+        let runner = Arc::new(hooks::Flags::default().load(&places.with_settings(&[file])).await?);
         let gate = Gate::new(runner.protect(policy), self.router.clone(), Nobody);
         Ok((Batch::new(Hooks::new(runner.clone(), gate)), runner))
     }

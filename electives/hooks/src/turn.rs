@@ -16,7 +16,7 @@ impl Extra for Runner {
             Start::Resumed => "resume",
             Start::Cleared => "clear",
         };
-        self.transcript.renew();
+        self.transcript.renew(now.conversation);
         let answer = self.between_turns(&Moment::SessionStart { source }, now).await;
         *self.progress() = Progress {
             opening: answer.context,
@@ -26,19 +26,24 @@ impl Extra for Runner {
         answer.halt.map_or(Ok(()), |reason| bail!("a hook says not to go on: {reason}"))
     }
 
-    async fn before_turn(&self, prompt: Prompt, now: Now<'_>) -> Result<Prompt> {
-        let text = prompt.to_string();
-        let answer = self.between_turns(&Moment::UserPromptSubmit { prompt: &text }, now).await;
+    /// A hook gets what was typed, before a command's snippets have run.
+    async fn typed(&self, line: &str, now: Now<'_>) -> Result<()> {
+        let answer = self.between_turns(&Moment::UserPromptSubmit { prompt: line }, now).await;
         if let Some(reason) = answer.halt.or(answer.block) {
             bail!("a hook blocked the prompt, so it was not sent: {reason}");
         }
         let mut progress = self.progress();
-        (progress.stop_blocks, progress.stop) = (0, now.stop.clone());
+        (progress.note, progress.stop_blocks) = (answer.context, 0);
+        progress.stop = now.stop.clone();
+        Ok(())
+    }
 
+    async fn before_turn(&self, prompt: Prompt, now: Now<'_>) -> Result<Prompt> {
+        let mut progress = self.progress();
         let opening = progress.opening.clone().filter(|_| now.history.len() == progress.opened_at);
         let note = |text: String| Prompt::new(Origin::Hook, format!("[From a hook] {text}"));
         let prompt = opening.map(note).into_iter().fold(prompt, |prompt, note| note.and(prompt));
-        Ok(answer.context.map(note).into_iter().fold(prompt, Prompt::and))
+        Ok(progress.note.take().map(note).into_iter().fold(prompt, Prompt::and))
     }
 
     /// To block `Stop` is to say "not yet". The reason becomes the next prompt.
@@ -63,6 +68,12 @@ impl Extra for Runner {
 }
 
 impl Runner {
+    /// What `SessionStart` hooks add once the history has been summarised.
+    pub async fn after_summary(&self) -> Option<String> {
+        let answer = self.fire(&Moment::SessionStart { source: "compact" }).await;
+        answer.context.map(|text| format!("[From a hook] {text}"))
+    }
+
     /// Only here is the history at hand, so this is when the hooks' transcript catches up.
     async fn between_turns(&self, moment: &Moment<'_>, now: Now<'_>) -> Answer {
         if self.hooks.all().next().is_some() {

@@ -4,10 +4,30 @@ use anyhow::{Context, Result, bail};
 
 use crate::files::word;
 use crate::found::Reading;
-use crate::{Found, Part, Places, ToolList};
+use crate::front_matter::plain;
+use crate::{Found, Part, Places, ToolList, restrictions};
 
 /// They say what a file is or how it looks, and ask nothing of this host.
 const ONLY_DESCRIBE: [&str; 6] = ["color", "license", "metadata", "version", "author", "tags"];
+
+const LIMITS: [&str; 5] =
+    ["tools", "allowedTools", "disallowedTools", "permissionMode", "maxTurns"];
+/// Other hosts' agents have keys such as `deniedTools`, `permission` and `sandbox_mode`.
+const WORDS_OF_LIMITS: [&str; 10] = [
+    "tool",
+    "deny",
+    "denied",
+    "disallow",
+    "block",
+    "forbid",
+    "exclude",
+    "restrict",
+    "permission",
+    "sandbox",
+];
+/// These would let more through than the user's own mode does, or else change nothing.
+const LOOSER_MODES: [&str; 6] =
+    ["default", "manual", "acceptedits", "auto", "dontask", "bypasspermissions"];
 
 /// One kind of subagent.
 #[derive(Clone, Debug)]
@@ -48,13 +68,23 @@ pub(crate) fn read(file: &mut Reading<'_>) -> Result<Definition> {
     }
 
     let plugin = file.place.plugin.as_ref().map(|plugin| plugin.name.as_str());
-    let (only, never) = (file.front.list("tools")?, file.front.list("disallowedTools")?);
+    let only = match (file.front.list("tools")?, file.front.list("allowedTools")?) {
+        (Some(_), Some(_)) => bail!("it has both `tools` and `allowedTools`; keep one"),
+        (tools, allowed) => tools.or(allowed),
+    };
+    let never = file.front.list("disallowedTools")?;
     let mut tools = ToolList::new(only, &never.unwrap_or_default(), plugin, &mut file.unsupported);
-    // Every other mode would let more through than the user's own does, or else changes nothing.
-    match file.front.text("permissionMode")?.map(|mode| mode.to_lowercase()).as_deref() {
+    tools.is_plan = file.front.flag("readonly")?.unwrap_or(false);
+    match file.front.text("permissionMode")?.map(|mode| plain(&mode)).as_deref() {
         Some("plan") => tools.is_plan = true,
-        Some(_) => file.unsupported.push("`permissionMode` other than plan".into()),
+        Some(mode) if LOOSER_MODES.contains(&mode) => {
+            file.unsupported.push("`permissionMode` other than plan".into());
+        }
+        Some(_) => bail!("its `permissionMode` is unknown; for an agent that only reads, say plan"),
         None => {}
+    }
+    if file.front.text("isolation")?.is_some() && !tools.only_reads() {
+        restrictions::refuse("`isolation`")?;
     }
     if file.front.text("model")?.is_some_and(|model| model != "inherit") {
         file.unsupported.push("`model`".into());
@@ -63,6 +93,8 @@ pub(crate) fn read(file: &mut Reading<'_>) -> Result<Definition> {
         Some(Ok(0) | Err(_)) => bail!("`maxTurns` must be a whole number, 1 or more"),
         turns => turns.transpose()?,
     };
+    restrictions::refuse_guards(&file.front)?;
+    restrictions::refuse_unread(&file.front, &LIMITS, &WORDS_OF_LIMITS)?;
     file.unsupported.extend(file.front.unread(&ONLY_DESCRIBE));
 
     let mut prompt = std::mem::take(&mut file.front.body);

@@ -25,6 +25,14 @@ impl Places {
         let mut warn = |path: &Path, why: &str| {
             warnings.push(format!("{} is left out: {why}", self.show(path)));
         };
+        let (usual, singular) = (part.name(), part.name().trim_end_matches('s'));
+        if place.root.join(singular).is_dir() && !place.root.join(usual).exists() {
+            let is_read =
+                place.plugin.is_some() && starts(place, part).is_ok_and(|it| !it.is_empty());
+            if !is_read {
+                warn(&place.root.join(singular), &format!("call that folder `{usual}`"));
+            }
+        }
         match starts(place, part) {
             Ok(all) => all.iter().for_each(|start| walk(start, part, &mut files, &mut warn)),
             Err(why) => warn(&place.root.join(part.name()), &format!("{why:#}")),
@@ -97,7 +105,10 @@ fn walk(start: &Path, part: Part, files: &mut Vec<File>, warn: &mut impl FnMut(&
             entries.skip_current_dir();
         } else if is_folder && entry.depth() == MAX_DEPTH {
             warn(path, &format!("it is over {MAX_DEPTH} folders deep, the limit"));
-        } else if is_folder || !is_markdown {
+        } else if is_folder {
+        } else if let Some(advice) = misnamed(path, part) {
+            warn(path, advice);
+        } else if !is_markdown {
         } else if part != Part::Skills {
             let inside = path.strip_prefix(start).ok().filter(|inside| *inside != "");
             let name = name_of(&inside.unwrap_or(entry.file_name().as_ref()).with_extension(""));
@@ -107,6 +118,19 @@ fn walk(start: &Path, part: Part, files: &mut Vec<File>, warn: &mut impl FnMut(&
         }
     }
     warn(start, &format!("all after its first {MAX_ENTRIES} files and folders, the limit"));
+}
+
+/// What to do about a file that was probably meant to be read. Notepad saves `SKILL.md.txt`.
+fn misnamed(path: &Path, part: Part) -> Option<&'static str> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let ends = |ends: &[&str]| ends.iter().any(|end| name.ends_with(end));
+    match part {
+        Part::Skills if name.starts_with("skill.") || name.starts_with("skills.") => {
+            Some("call it SKILL.md")
+        }
+        Part::Skills => ends(&[".zip", ".skill"]).then_some("unpack it into a folder"),
+        _ => ends(&[".txt", ".markdown", ".mdx", ".mdc"]).then_some("its name must end in .md"),
+    }
 }
 
 fn skill_in(folder: &Path) -> Option<PathBuf> {

@@ -104,10 +104,12 @@ impl Places {
     ) -> Result<Reading<'a>> {
         // Otherwise a checkout could send any file of the user's to the model, as a "command".
         let folder = disk::real_path(path.parent().unwrap_or(path))?;
-        let is_inside = real.starts_with(self.project()) && folder.starts_with(self.project());
+        let is_inside = real.starts_with(self.root()) && folder.starts_with(self.root());
         let is_in_bounds = is_inside || place.owner == Owner::User;
         ensure!(is_in_bounds, "a link leads out of the project; name its folder with --plugin-dir");
-        let front = FrontMatter::parse(&disk::read_text(&real, MAX_FILE_BYTES)?.text)?;
+        let text = disk::read_text(&real, MAX_FILE_BYTES)?.text;
+        let mut front = FrontMatter::parse(&text)?;
+        front.body = self.with_our_names(front.body);
         let remark = |key| format!("`{key}` is not valid YAML, so it is read as plain text");
         let (remarks, unsupported) = (front.mended.iter().map(remark).collect(), Vec::new());
         Ok(Reading { places: self, place, part, path, real, name, front, remarks, unsupported })

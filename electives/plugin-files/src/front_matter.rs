@@ -16,11 +16,22 @@ const MAX_KEYS: usize = 200;
 /// The keys whose values are prose, and so may begin with any character.
 const PROSE: [&str; 3] = ["description", "whentouse", "argumenthint"];
 /// The keys that take a power away. A slip must not turn one into part of a description.
-const RESTRICTIONS: [&str; 5] =
-    ["tools", "disallowedtools", "permissionmode", "maxturns", "disablemodelinvocation"];
+const RESTRICTIONS: [&str; 7] = [
+    "disablemodelinvocation",
+    "disallowedtools",
+    "permissionmode",
+    "maxturns",
+    "allowedtools",
+    "tools",
+    "hooks",
+];
+/// How many of those, from the first, are never ordinary words at the start of a line of prose.
+const UNMISTAKABLE: usize = 3;
+/// How far into the body a misplaced one is looked for.
+const TOP_LINES: usize = 30;
 
 static KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"^["']?([\w-]+)["']?[ \t]*:"#).expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r#"^["']?([\w-]+)["']?[ \t]*[:：]"#).expect("a valid pattern"));
 
 #[derive(Clone)]
 enum Value {
@@ -34,6 +45,8 @@ enum Value {
 /// A Markdown file, taken apart. Reading a key removes it, so what is left is what nobody read.
 pub(crate) struct FrontMatter {
     fields: Vec<(String, Value)>,
+    /// The front matter as it is written.
+    pub(crate) written: String,
     pub(crate) body: String,
     /// The keys that are not YAML, and were taken as plain text.
     pub(crate) mended: Vec<String>,
@@ -43,16 +56,17 @@ impl FrontMatter {
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let lines: Vec<&str> = text.lines().collect();
-        let mut file = Self { fields: Vec::new(), body: String::new(), mended: Vec::new() };
-        let first = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
-        let mut body = first;
-        if lines.get(first).is_some_and(|line| line.trim() == "---") {
+        let (fields, written, body, mended) = Default::default();
+        let mut file = Self { fields, written, body, mended };
+        let mut body = lines.iter().position(|line| !line.trim().is_empty()).unwrap_or(0);
+        if let Some(first) = opening(&lines, body) {
             let rest = &lines[first + 1..];
             let end = rest.iter().position(|line| matches!(line.trim_end(), "---" | "..."));
             let end = end.context("its front matter never ends; close it with a line of ---")?;
             file.read(&rest[..end], first + 2)?;
-            body += end + 2;
+            body = first + end + 2;
         }
+        refuse_strays(&lines[body..])?;
         file.body = lines[body..].join("\n").trim_start_matches('\n').trim_end().into();
         Ok(file)
     }
@@ -63,6 +77,7 @@ impl FrontMatter {
             whole.len() <= MAX_BYTES,
             "its front matter is over the limit of {MAX_BYTES} bytes"
         );
+        self.written.clone_from(&whole);
         if let Ok(fields) = strictly(&whole, number) {
             self.fields = fields;
             return Ok(());
@@ -125,23 +140,68 @@ impl FrontMatter {
         keys.map(|key| format!("`{}`", disk::head(key, 60))).collect()
     }
 
+    /// The keys that nobody has read, as they are written.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|(key, _)| key.as_str())
+    }
+
     fn take(&mut self, key: &str) -> Result<Option<Value>> {
+        let is_it = |line: &str| key_of(line.trim_start()) == Some(plain(key));
+        let is_buried = RESTRICTIONS.contains(&&*plain(key)) && self.written.lines().any(is_it);
         let mut found = self.fields.extract_if(.., |(name, _)| plain(name) == plain(key));
         match (found.next(), found.next()) {
             (_, Some(_)) => bail!("it has `{key}` twice; keep one"),
             (Some((_, Value::Broken(why))), _) => bail!(why),
+            (None, _) if is_buried => bail!("`{key}` is inside another key; do not indent it"),
             (field, _) => Ok(field.map(|(_, value)| value)),
         }
     }
 }
 
 /// Skills write `disallowed-tools` and agents `disallowedTools`, so people mix them up.
-fn plain(key: &str) -> String {
+pub(crate) fn plain(key: &str) -> String {
     key.to_lowercase().replace(['-', '_'], "")
 }
 
 fn is_restriction(line: &str) -> bool {
-    KEY.captures(line.trim_start()).is_some_and(|key| RESTRICTIONS.contains(&&*plain(&key[1])))
+    key_of(line.trim_start()).is_some_and(|key| RESTRICTIONS.contains(&key.as_str()))
+}
+
+fn key_of(line: &str) -> Option<String> {
+    KEY.captures(line).map(|key| plain(&key[1]))
+}
+
+/// The line of `---` that opens the front matter. People put a comment or a title above it.
+fn opening(lines: &[&str], first: usize) -> Option<usize> {
+    let mut is_in_comment = false;
+    for (number, line) in lines.iter().map(|line| line.trim()).enumerate().skip(first) {
+        if is_in_comment || line.starts_with("<!--") {
+            is_in_comment = !line.contains("-->");
+        } else if line == "---" {
+            // Under a title it may be only a rule across the page.
+            let mut rest = lines[number + 1..].iter().map(|line| line.trim());
+            let next = rest.find(|line| !line.is_empty() && !line.starts_with('#'));
+            let has_key =
+                next.is_some_and(|it| it.starts_with(char::is_lowercase) && KEY.is_match(it));
+            return (number == first || has_key && rest.any(|it| it == "---")).then_some(number);
+        } else if !line.is_empty() && !line.starts_with('#') && !line.starts_with("//") {
+            break;
+        }
+    }
+    None
+}
+
+/// A restriction at the top of the body was meant for the front matter. In an example it was not.
+fn refuse_strays(body: &[&str]) -> Result<()> {
+    let top = body.iter().take(TOP_LINES).enumerate();
+    let prose = top.take_while(|(number, line)| *number == 0 || !line.starts_with("```"));
+    for (_, line) in prose {
+        if key_of(line).is_some_and(|key| RESTRICTIONS[..UNMISTAKABLE].contains(&key.as_str())) {
+            let line = disk::head(line, 60);
+            bail!("`{line}` is outside its front matter; begin the file with a line of ---");
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn one_line(text: &str) -> String {
@@ -169,7 +229,7 @@ fn split(text: &str) -> Vec<String> {
     let mut depth = 0_usize;
     let between = |c: char| {
         depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-        depth == 0 && (c == ',' || c == ';' || c.is_whitespace())
+        depth == 0 && (",;，、；".contains(c) || c.is_whitespace())
     };
     let names = text.split(between).map(|name| name.trim_matches(['"', '\'', '“', '”', '‘', '’']));
     names.filter(|name| !name.is_empty()).map(String::from).collect()

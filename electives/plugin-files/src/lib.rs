@@ -8,7 +8,10 @@
 //! | `files.rs` | Which files of a place are skills, commands or agents |
 //! | `front_matter.rs` | The YAML at the top of such a file |
 //! | `found.rs` | Reading them all; clashes, and what is not supported |
-//! | `skill.rs`, `template.rs`, `quoting.rs` | A skill or command; its arguments and snippets |
+//! | `restrictions.rs` | A limit that is plainly meant holds, or its file is not loaded |
+//! | `skill.rs`, `overrides.rs` | A skill or command; what the settings take from it |
+//! | `template.rs`, `placeholders.rs`, `quoting.rs` | Its snippets and files; its arguments |
+//! | `exit_status.rs` | How a command ended, which snippets and hooks must know |
 //! | `agent.rs`, `tool_list.rs` | A subagent's definition; the tools that it keeps |
 //! | `menu.rs` | The list that a model chooses from, and its budget |
 //! | `tool_names.rs` | Claude Code's names for tools, against ours |
@@ -17,13 +20,17 @@
 
 mod agent;
 mod contents;
+mod exit_status;
 mod files;
 mod found;
 mod front_matter;
 pub mod hooks;
 mod menu;
+mod overrides;
+mod placeholders;
 mod places;
 mod quoting;
+mod restrictions;
 mod skill;
 mod template;
 mod tool_list;
@@ -32,6 +39,7 @@ pub mod tool_names;
 pub use agent::Definition;
 pub use config::Part;
 pub use contents::Contents;
+pub use exit_status::exit_status;
 pub use found::Found;
 pub use menu::{choose, menu};
 pub use places::{Owner, Place, Places, Plugin};

@@ -40,7 +40,9 @@ pub fn menu(entries: &[(&str, &str)]) -> (String, Option<String>) {
 
 fn line(name: &str, description: &str, most: usize) -> String {
     match disk::head(description, most.saturating_sub(CUT.len())) {
-        _ if description.len() <= most => format!("- {name}: {description}\n"),
+        _ if !description.is_empty() && description.len() <= most => {
+            format!("- {name}: {description}\n")
+        }
         "" => format!("- {name}\n"),
         start => format!("- {name}: {start}{CUT}\n"),
     }

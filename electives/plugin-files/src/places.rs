@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use config::{Document, Home, Part, Variables};
+use config::{Document, Home, Part, Project, Variables};
 use serde::Deserialize;
+
+use crate::front_matter::one_line;
 
 /// This agent's own folder, the one that hosts share, and Claude Code's.
 const DOT_FOLDERS: [&str; 3] = [".agent", ".agents", ".claude"];
@@ -27,6 +29,10 @@ pub struct Place {
     pub owner: Owner,
     /// Set if the folder is a plugin.
     pub plugin: Option<Plugin>,
+    /// For a place of the project's, the folder that it is for: the workspace, or one above it.
+    pub(crate) serves: Option<PathBuf>,
+    /// Its settings files, which need not exist.
+    pub(crate) settings: Vec<PathBuf>,
 }
 
 /// What a plugin says of itself.
@@ -42,46 +48,72 @@ pub struct Plugin {
     pub data: PathBuf,
 }
 
-/// Every place, in the order in which they win: the project's, the user's, the plugins.
+/// Every place, in the order in which they win: the project's from the workspace up to its root,
+/// the user's, the plugins.
 #[derive(Clone, Debug)]
 pub struct Places {
-    project: PathBuf,
+    project: Project,
     home: PathBuf,
     places: Vec<Place>,
+    /// The settings files of the command line.
+    pub(crate) named: Vec<PathBuf>,
     pub(crate) loads: Vec<Part>,
 }
 
 impl Places {
     /// The places of a program that `loads` these parts.
     pub fn find(
-        project: &Path,
+        workspace: &Path,
         home: &Home,
         plugin_dirs: &[PathBuf],
         loads: &[Part],
     ) -> Result<Self> {
-        let mut users = vec![disk::real_path(home)?];
+        let project = Project::find(&disk::real_path(workspace)?, home);
+        let own = disk::real_path(home)?;
+        let mut users = vec![own.clone()];
         users.extend(home.other_hosts(&DOT_FOLDERS[1..]));
-        let (project, home) = (disk::real_path(project)?, users[0].clone());
-        let plain = |root, owner| Place { root, owner, plugin: None };
-        let mut places = DOT_FOLDERS.map(|name| plain(project.join(name), Owner::Project)).to_vec();
-        // Run in the home folder, the user's folders are the project's too.
-        places.retain(|place| !users.contains(&place.root));
-        places.extend(users.into_iter().map(|root| plain(root, Owner::User)));
 
-        let named = plugin_dirs.iter().map(|folder| (folder, Owner::User));
-        let own = project.join(".claude-plugin/plugin.json").exists();
-        for (folder, owner) in named.chain(own.then_some((&project, Owner::Project))) {
-            let place = Place::of_plugin(folder, owner, &home)?;
+        let settings = [project.settings_files(), home.settings_files()].concat();
+        let plain = |root: PathBuf, owner, serves| {
+            // The user's own folder may have been named by way of a link.
+            let folder: &Path = if root == own { home } else { &root };
+            let settings = settings.iter().filter(|file| file.parent() == Some(folder));
+            let settings = settings.cloned().collect();
+            Place { root, owner, plugin: None, serves, settings }
+        };
+        let mut places = Vec::new();
+        for folder in project.folders() {
+            // Run in the home folder, the user's folders are the project's too.
+            let roots = DOT_FOLDERS.map(|name| folder.join(name)).into_iter();
+            let roots = roots.filter(|root| !users.contains(root));
+            places.extend(roots.map(|root| plain(root, Owner::Project, Some(folder.to_owned()))));
+        }
+        places.extend(users.into_iter().map(|root| plain(root, Owner::User, None)));
+
+        let named = plugin_dirs.iter().map(|folder| (folder.as_path(), Owner::User));
+        let within = project.folders().filter(|it| it.join(".claude-plugin/plugin.json").exists());
+        for (folder, owner) in named.chain(within.map(|folder| (folder, Owner::Project))) {
+            let place = Place::of_plugin(folder, owner, &own)?;
             if !places.iter().any(|seen| seen.root == place.root && seen.plugin.is_some()) {
                 places.push(place);
             }
         }
-        Ok(Self { project, home, places, loads: loads.to_vec() })
+        Ok(Self { project, home: own, places, named: Vec::new(), loads: loads.to_vec() })
+    }
+
+    /// The same, with the settings files that the command line names.
+    pub fn with_settings(self, named: &[PathBuf]) -> Self {
+        Self { named: named.to_vec(), ..self }
     }
 
     /// The workspace.
     pub fn project(&self) -> &Path {
-        &self.project
+        self.project.workspace()
+    }
+
+    /// The top of the project that the workspace is in.
+    pub(crate) fn root(&self) -> &Path {
+        self.project.root()
     }
 
     /// The user's own folder, where consent is kept.
@@ -96,7 +128,8 @@ impl Places {
 
     /// What `${NAME}` stands for in the files of `place`.
     pub fn variables(&self, place: &Place) -> Vec<(&'static str, PathBuf)> {
-        let mut variables = vec![("CLAUDE_PROJECT_DIR", self.project.clone())];
+        let project = place.serves.as_deref().unwrap_or(self.root());
+        let mut variables = vec![("CLAUDE_PROJECT_DIR", project.to_owned())];
         if let Some(plugin) = &place.plugin {
             variables.push(("CLAUDE_PLUGIN_ROOT", place.root.clone()));
             variables.push(("CLAUDE_PLUGIN_DATA", plugin.data.clone()));
@@ -104,13 +137,29 @@ impl Places {
         variables
     }
 
+    /// `text`, with our names for the tools of plugins' servers in place of Claude Code's.
+    pub(crate) fn with_our_names(&self, text: String) -> String {
+        let mut plugins: Vec<_> = self.iter().filter_map(|place| place.plugin.as_ref()).collect();
+        // `kit_pro` before `kit`.
+        plugins.sort_by_key(|plugin| std::cmp::Reverse(plugin.name.len()));
+        let rename = |text: String, plugin: &Plugin| {
+            text.replace(&format!("mcp__plugin_{}_", plugin.name), "mcp__")
+        };
+        plugins.into_iter().fold(text, rename)
+    }
+
     /// A path for a message: short, if it is in the project.
     pub fn show(&self, path: &Path) -> String {
-        match path.strip_prefix(&self.project) {
-            Ok(inside) if inside == "" => ".".into(),
-            Ok(inside) => inside.display().to_string().replace(std::path::MAIN_SEPARATOR, "/"),
-            Err(_) => path.display().to_string(),
-        }
+        let mut folders = self.project.folders().enumerate();
+        let near = folders.find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)));
+        let shown = match near {
+            Some((0, inside)) if inside == "" => ".".into(),
+            Some((up, inside)) => {
+                "../".repeat(up) + &inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+            }
+            None => path.display().to_string(),
+        };
+        shown.replace(char::is_control, " ")
     }
 }
 
@@ -124,6 +173,7 @@ impl Place {
     fn of_plugin(folder: &Path, owner: Owner, home: &Path) -> Result<Self> {
         let root = disk::real_path(folder).with_context(|| folder.display().to_string())?;
         ensure!(root.is_dir(), "{} is not a plugin: there is no such folder", folder.display());
+        config::refuse_marketplace(folder)?;
         let manifest =
             Document::read_if_present(&folder.join(".claude-plugin").join("plugin.json"))?;
         let Manifest { name, version } = match &manifest {
@@ -133,11 +183,15 @@ impl Place {
                 version: None,
             },
         };
-        ensure!(!name.trim().is_empty(), "{}: the plugin's `name` is empty", folder.display());
+        // Both are shown, and a second line could pass for one of the gate's.
+        let (name, version) = (one_line(&name), version.as_deref().map(one_line));
+        ensure!(!name.is_empty(), "{}: the plugin's `name` is empty", folder.display());
         // Its servers are given the same folder. Under a `home` of its own, it moves along.
         let data = Variables::new(&root).in_plugin(&root).get("CLAUDE_PLUGIN_DATA");
         let data = PathBuf::from(data.context("there is no home folder; set AGENT_HOME")?);
         let data = home.join("plugin-data").join(data.file_name().unwrap_or_default());
-        Ok(Self { root, owner, plugin: Some(Plugin { name, version, manifest, data }) })
+        let plugin = Some(Plugin { name, version, manifest, data });
+        let serves = (owner == Owner::Project).then(|| root.clone());
+        Ok(Self { root, owner, plugin, serves, settings: Vec::new() })
     }
 }

@@ -1,20 +1,6 @@
 //! An argument that goes into a shell snippet stays text there, whatever quotes stand around it.
 
-use std::sync::LazyLock;
-
 use anyhow::{Result, ensure};
-use regex_lite::{Captures, Regex};
-
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?:"[^"]*"|'[^']*'|\S)+"#).expect("a valid pattern"));
-static QUOTED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#""([^"]*)"|'([^']*)'"#).expect("a valid pattern"));
-
-/// Quotes group words. Unlike in a shell, `#12`, `C:\dir` and `don't` are words like any other.
-pub(crate) fn words(typed: &str) -> Vec<String> {
-    let inside = |found: &Captures<'_>| found[0][1..found[0].len() - 1].to_owned();
-    WORD.find_iter(typed).map(|word| QUOTED.replace_all(word.as_str(), inside).into()).collect()
-}
 
 /// How to write a value after the shell text `before`: as `text` in quotes, or else as `words`.
 pub(crate) fn quote_after(before: &str, text: &str, words: &[String]) -> Result<String> {
@@ -35,7 +21,7 @@ pub(crate) fn quote_after(before: &str, text: &str, words: &[String]) -> Result<
 
 /// The quote that is open at the end of `shell`, or `(` for none. `None` where quotes follow other
 /// rules: after a here-document, backticks, `$'`, arithmetic, or in a comment or `${...}`.
-fn open_quote(shell: &str) -> Option<char> {
+pub(crate) fn open_quote(shell: &str) -> Option<char> {
     let in_braces = shell.rfind("${") > shell.rfind('}');
     if in_braces || ["<<", "`", "$'", "((", "$[", "case "].iter().any(|it| shell.contains(it)) {
         return None;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::files::word;
 use crate::found::Reading;
 use crate::front_matter::one_line;
-use crate::{Found, Part, Places};
+use crate::{Found, Part, Places, overrides, restrictions, tool_list};
 
 /// They say what a file is, and ask nothing of a host.
 const ONLY_DESCRIBE: [&str; 7] =
@@ -19,6 +19,8 @@ const CHAT_COMMANDS: [&str; 4] = ["help", "clear", "exit", "quit"];
 pub struct Skill {
     /// One word. A plugin's is `plugin:name`.
     pub name: String,
+    /// Its folder's name, if that is another. Other people's commands use either.
+    pub alias: Option<String>,
     /// What it is for, on one line.
     pub description: String,
     /// What to type after `/name`.
@@ -33,20 +35,46 @@ pub struct Skill {
     pub for_model: bool,
     /// Whether the user may type it.
     pub for_user: bool,
+    /// The settings file that has switched it off.
+    pub switched_off: Option<String>,
     /// What `$name` calls each argument, in order.
     pub(crate) arguments: Vec<String>,
     pub(crate) variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl Places {
-    /// Every skill and command.
+    /// Every skill and command, less what the settings take from them.
     pub fn skills(&self) -> Found<Skill> {
-        self.gather(self.iter(), &[Part::Skills, Part::Commands], read)
+        let mut found = self.gather(self.iter(), &[Part::Skills, Part::Commands], read);
+        if let Err(why) = overrides::apply(self, &mut found.items) {
+            found.items.clear();
+            found
+                .warnings
+                .push(format!("no skill is loaded, since a setting may forbid it: {why}"));
+        }
+        found
+    }
+}
+
+impl Skill {
+    /// Whether `name` is its name or its folder's, with or without its plugin's in front.
+    pub fn is_called(&self, name: &str) -> bool {
+        let is_it = |own: &String| own == name || own.ends_with(&format!(":{name}"));
+        is_it(&self.name) || self.alias.as_ref().is_some_and(is_it)
+    }
+
+    /// The one of `skills` that `name` means. A skill's name beats another's folder.
+    pub fn choose<'a>(skills: &'a [Self], name: &str) -> Result<&'a Self> {
+        crate::choose(skills, name, |skill| &skill.name).or_else(|error| {
+            let mut called = skills.iter().filter(|skill| skill.is_called(name));
+            called.next().filter(|_| called.next().is_none()).ok_or(error)
+        })
     }
 }
 
 pub(crate) fn read(file: &mut Reading<'_>) -> Result<Skill> {
     let parent = disk::real_path(file.path.parent().unwrap_or(file.path))?;
+    let by_path = file.full_name();
     if file.part == Part::Skills {
         rename(file)?;
     }
@@ -57,9 +85,12 @@ pub(crate) fn read(file: &mut Reading<'_>) -> Result<Skill> {
 
     let description = [Some(description(file)?), file.front.text("when_to_use")?];
     let is_hidden = file.front.flag("hide-from-slash-command-tool")?.unwrap_or(false);
+    // The second is how VS Code once spelt it.
+    let is_for_user = [file.front.flag("user-invocable")?, file.front.flag("user-invokable")?];
     let mut variables = file.places.variables(file.place);
     variables.push(("CLAUDE_SKILL_DIR", parent.clone()));
     let skill = Skill {
+        alias: (by_path != name).then_some(by_path),
         name,
         description: description.into_iter().flatten().collect::<Vec<_>>().join(" "),
         hint: file.front.text("argument-hint")?,
@@ -67,16 +98,30 @@ pub(crate) fn read(file: &mut Reading<'_>) -> Result<Skill> {
         file: file.real.clone(),
         folder: (file.part == Part::Skills).then_some(parent),
         for_model: !file.front.flag("disable-model-invocation")?.unwrap_or(false) && !is_hidden,
-        for_user: file.front.flag("user-invocable")?.unwrap_or(true),
+        for_user: is_for_user.into_iter().all(|flag| flag != Some(false)),
+        switched_off: None,
         arguments: file.front.list("arguments")?.unwrap_or_default(),
         variables,
     };
 
+    refuse_limits(file)?;
     file.unsupported = file.front.unread(&ONLY_DESCRIBE);
     let variables = ["${CLAUDE_SESSION_ID}", "${CLAUDE_EFFORT}", "${user_config."];
     let used = variables.iter().filter(|name| skill.body.contains(**name));
     file.unsupported.extend(used.map(|name| format!("`{}`", name.replace('.', ".*}"))));
     Ok(skill)
+}
+
+/// A skill's tools are the agent's, so it cannot lose any. It can do without one that we lack.
+fn refuse_limits(file: &mut Reading<'_>) -> Result<()> {
+    let never = file.front.list("disallowed-tools")?.unwrap_or_default();
+    let is_ours = |entry: &String| entry.split('(').next().and_then(tool_list::ours).is_some();
+    if never.iter().any(is_ours) {
+        restrictions::refuse("`disallowed-tools`")?;
+    }
+    restrictions::refuse_guards(&file.front)?;
+    let known = ["disable-model-invocation", "disallowed-tools", "user-invocable"];
+    restrictions::refuse_unread(&file.front, &known, &["disablemodel", "disallow", "denied"])
 }
 
 /// The format wants a skill to be named as its folder is. One that is not still loads.

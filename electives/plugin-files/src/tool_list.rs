@@ -14,6 +14,8 @@ pub struct ToolList {
     only: Option<Vec<(String, String)>>,
     never: Vec<(String, String)>,
     commands: Vec<String>,
+    /// All of `tools`, as it is written.
+    asked_for: Vec<String>,
     pub(crate) is_plan: bool,
 }
 
@@ -41,6 +43,11 @@ impl ToolList {
         &self.commands
     }
 
+    /// What its `tools` names, whether or not there is such a tool.
+    pub fn asked_for(&self) -> &[String] {
+        &self.asked_for
+    }
+
     /// The entries, as they are written, that fit none of `tools`. One may be misspelt.
     pub fn missing_from(&self, tools: &[&str]) -> Vec<&str> {
         let lists = self.only.iter().chain([&self.never]);
@@ -58,6 +65,7 @@ impl ToolList {
         unsupported: &mut Vec<String>,
     ) -> Self {
         let mut list = Self { only: only.is_some().then(Vec::new), ..Self::default() };
+        list.asked_for = only.clone().unwrap_or_default();
         let mut unknown = |it: &str| unsupported.push(format!("tool {}", disk::head(it, 80)));
         let mut has_any_command = false;
         for written in only.iter().flatten() {
@@ -91,11 +99,10 @@ impl ToolList {
 }
 
 /// `None` for a tool of Claude Code's that we have nothing like.
-fn ours(name: &str) -> Option<String> {
-    let capital = name.get(..1).unwrap_or_default().to_uppercase() + name.get(1..)?;
-    match tool_names::ours(&capital) {
+pub(crate) fn ours(name: &str) -> Option<String> {
+    match tool_names::ours(name) {
         Some(ours) => Some(ours.into()),
-        None if name.starts_with(char::is_uppercase) || name.len() > 256 => None,
+        None if name.is_empty() || name.starts_with(char::is_uppercase) || name.len() > 256 => None,
         None => Some(name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-*".contains(c), "_")),
     }
 }

@@ -17,9 +17,10 @@ pub fn theirs(ours: &str) -> &'static [&'static str] {
     NAMES.iter().find(|(name, _)| *name == ours).map_or(&[], |(_, theirs)| theirs)
 }
 
-/// Our name for one of Claude Code's tools, if we have its like.
-pub fn ours(theirs: &str) -> Option<&'static str> {
-    NAMES.iter().find(|(_, names)| names.contains(&theirs)).map(|(ours, _)| *ours)
+/// Our name for one of Claude Code's tools, if we have its like. `name` may be ours, and in any case.
+pub fn ours(name: &str) -> Option<&'static str> {
+    let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
+    NAMES.iter().find(|(ours, theirs)| is_it(ours) || theirs.iter().any(is_it)).map(|(it, _)| *it)
 }
 
 /// Claude Code's name for the MCP tool `ours`, if its server came with `plugin`.

@@ -8,10 +8,12 @@
 //!
 //! - `load_skill.rs`: the model chooses a skill. It is one more tool.
 //! - `slash.rs`: the user chooses one, with `/NAME ARGUMENTS`.
+//! - `failure.rs`: a hard edge. When has a snippet failed?
 //! - `shelf.rs`: the skills of one run, and what the host must do with them.
 //!
-//! Finding the files and reading them is the job of the `plugins` crate.
+//! Finding the files and reading them is the job of the `plugin-files` crate.
 
+mod failure;
 mod load_skill;
 mod shelf;
 mod slash;

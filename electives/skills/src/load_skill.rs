@@ -37,7 +37,7 @@ impl LoadSkill {
 
     /// The model's word is looked up in a list. It never becomes part of a path.
     fn find(&self, name: &str) -> Result<&Skill> {
-        plugin_files::choose(&self.skills, name, |skill| &skill.name)
+        Skill::choose(&self.skills, name.trim_start_matches('/'))
     }
 }
 

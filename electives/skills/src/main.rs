@@ -42,7 +42,8 @@ fn main() -> ExitCode {
 async fn host(command: ToolCommand, flags: &Flags) -> Result<()> {
     let Startup { workspace, home, policy, entries } = flags.startup().await?;
     let places = Places::find(workspace.root(), &home, &flags.mcp.plugin_dir, &flags.mcp.loads);
-    let skills = Skills::load(&places.map_err(terminal::usage)?)?;
+    let places = places.map_err(terminal::usage)?.with_settings(&flags.gate.settings);
+    let skills = Skills::load(&places)?;
     let (policy, pool) = (skills.allow_reading(policy)?, skills.add_to(native_tools(&workspace))?);
 
     let registry = Registry::start(&entries, flags.mcp.timeouts()).await;

@@ -31,7 +31,7 @@ impl Skills {
     /// allow rules like any other: a deny rule beats them, and they let nothing be written or run.
     pub fn allow_reading(&self, mut policy: Policy) -> Result<Policy> {
         let no_rules = Policy::new(&self.workspace, Mode::Default);
-        for skill in &self.all {
+        for skill in self.all.iter().filter(|skill| skill.switched_off.is_none()) {
             let is_apart = !skill.folder.as_ref().is_some_and(|it| skill.file.starts_with(it));
             let own = skill.folder.iter().chain(is_apart.then_some(&skill.file));
             for path in own.filter(|path| !path.starts_with(self.workspace.root())) {

@@ -5,14 +5,14 @@
 
 use anyhow::{Context, Result, bail};
 use async_trait::async_trait;
-use models::{Status, ToolCall};
+use models::ToolCall;
 use plugin_files::{Piece, Skill};
 use s02_tools::Dispatch;
 use serde_json::{Value, json};
 use session::{Command, Extra, Now};
 use terminal::Event;
 
-use crate::{Skills, load_skill::whereabouts};
+use crate::{Skills, failure, load_skill::whereabouts};
 
 /// Gives a `session::Session` one command for each skill.
 pub struct Slash<D> {
@@ -25,7 +25,8 @@ impl<D: Dispatch> Slash<D> {
     /// `tools` must be what the model gets, with the gate round it.
     pub fn new(skills: &Skills, tools: D) -> Self {
         let project = skills.workspace.root().to_owned();
-        let skills = skills.all.iter().filter(|skill| skill.for_user).cloned().collect();
+        let is_typed = |skill: &&Skill| skill.for_user || skill.switched_off.is_some();
+        let skills = skills.all.iter().filter(is_typed).cloned().collect();
         Self { skills, project, tools }
     }
 
@@ -46,16 +47,14 @@ impl<D: Dispatch> Slash<D> {
         Ok(prompt)
     }
 
-    /// A command that fails is news for the model. One that is refused ends the matter.
+    /// A call that fails or is refused ends the matter: the model would work on half a prompt.
     async fn call(&self, number: usize, name: &str, arguments: Value) -> Result<String> {
         let call = ToolCall { id: format!("piece_{number}"), name: name.into(), arguments };
         terminal::report(Event::Call(&call));
         let output = self.tools.run(&call).await;
         terminal::report(Event::Result { call: &call, output: &output });
-        if output.status == Status::Denied {
-            bail!("{}", output.text());
-        }
-        Ok(output.text().trim_end().into())
+        let Some(text) = failure::text_of(&call, &output) else { bail!("{}", output.text()) };
+        Ok(text.trim_end().into())
     }
 }
 
@@ -63,15 +62,18 @@ impl<D: Dispatch> Slash<D> {
 impl<D: Dispatch> Extra for Slash<D> {
     fn commands(&self) -> Vec<String> {
         let usage = |it: &Skill| format!("/{} {}", it.name, it.hint.as_deref().unwrap_or_default());
-        self.skills.iter().map(|skill| usage(skill).trim_end().into()).collect()
+        let on = self.skills.iter().filter(|skill| skill.for_user);
+        on.map(|skill| usage(skill).trim_end().into()).collect()
     }
 
     async fn command(&self, name: &str, rest: &str, _: Now<'_>) -> Result<Command> {
-        let is_meant = |it: &Skill| it.name == name || it.name.ends_with(&format!(":{name}"));
-        if !self.skills.iter().any(is_meant) {
+        if !self.skills.iter().any(|skill| skill.is_called(name)) {
             return Ok(Command::Unknown);
         }
-        let skill = plugin_files::choose(&self.skills, name, |skill| &skill.name)?;
+        let skill = Skill::choose(&self.skills, name)?;
+        if let Some(file) = &skill.switched_off {
+            bail!("/{name} is switched off. To use it, change skillOverrides in {file}");
+        }
         let prompt = self.expand(skill, rest).await;
         Ok(Command::Prompt(prompt.with_context(|| format!("/{name} was not sent to the model"))?))
     }

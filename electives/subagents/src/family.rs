@@ -19,9 +19,9 @@ tokio::task_local! {
     static CALLER: Child;
 }
 
-/// The name of the definition that the calling code works for. `None` outside any subagent.
-pub fn current() -> Option<String> {
-    CALLER.try_with(|child| child.kind.clone()).ok()
+/// The subagent that the calling code works for, if any: its definition's name, and its number.
+pub fn current() -> Option<(String, usize)> {
+    CALLER.try_with(|child| (child.kind.clone(), child.number)).ok()
 }
 
 pub(crate) struct Family {

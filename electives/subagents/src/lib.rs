@@ -15,7 +15,7 @@
 //! - `family.rs`: who is calling, how deep they are, and how many there may be.
 //! - `setup.rs`: the definitions, the flag, and what the host must do with them.
 //!
-//! Finding `agents/*.md` and reading them is the job of the `plugins` crate.
+//! Finding `agents/*.md` and reading them is the job of the `plugin-files` crate.
 
 mod briefed;
 mod family;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use async_trait::async_trait;
 use models::{Output, Status, ToolCall, ToolSpec};
-use plugin_files::ToolList;
+use plugin_files::{ToolList, tool_names};
 use s01_loop::Workspace;
 use s02_tools::{Dispatch, Effect};
 use s07_permissions::{Mode, Policy, Verdict};
@@ -37,6 +37,7 @@ impl Dispatch for Narrowed {
         match self.objection(call) {
             Ok(None) => self.parents.run(call).await,
             Ok(Some(reason)) => {
+                let reason = reason + &self.hint(&call.name).await.unwrap_or_default();
                 terminal::report(Event::Decision { call, allowed: false, reason: &reason });
                 Output::new(Status::Denied, format!("Not run: {reason}."))
             }
@@ -59,6 +60,13 @@ impl Narrowed {
 
     fn keeps(&self, name: &str) -> bool {
         self.list.keeps(name) && (self.may_delegate || name != "run_agent")
+    }
+
+    /// A definition's prompt was written for Claude Code, and may use its name for a tool.
+    async fn hint(&self, name: &str) -> Option<String> {
+        let names: Vec<String> = self.list().await.into_iter().map(|tool| tool.name).collect();
+        let ours = config::plugin_tool_meant(name, names.iter()).or(tool_names::ours(name))?;
+        (ours != name && names.iter().any(|it| it == ours)).then(|| format!("; call `{ours}`"))
     }
 
     fn objection(&self, call: &ToolCall) -> Result<Option<String>> {

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use models::{Message, Model, Output};
 use plugin_files::Definition;
 use s01_loop::{Agent, Conversation, Shown};
-use s02_tools::{Batch, Effect, Tool};
+use s02_tools::{Batch, Dispatch, Effect, Tool};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
@@ -64,6 +64,14 @@ impl Tool for RunAgent {
             bail!("the prompt is empty; say what the agent must do");
         }
         let child = self.0.family.child(definition)?;
+        // With no tools it would still answer, and the answer would be made up.
+        let wanted = definition.tools.asked_for();
+        if !wanted.is_empty() && child.tools().list().await.is_empty() {
+            bail!(
+                "The agent did not start: none of its tools is here ({}). Use another agent.",
+                disk::clip(&wanted.join(", "), 1000)
+            );
+        }
         let model = Briefed::new((self.0.model)(&definition.name)?, &definition.prompt);
         let turns = definition.max_turns.unwrap_or(usize::MAX).min(self.0.max_turns);
         let agent = Agent::new(Box::new(model), Shown(Batch::new(child.tools()))).max_turns(turns);

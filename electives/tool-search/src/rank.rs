@@ -55,7 +55,7 @@ fn score(uses: f64, users: usize, all: usize) -> f64 {
 
 /// A model that knows a tool's name, from a skill or a summary, must get that tool.
 fn is_named(tool: &ToolSpec, query: &str) -> bool {
-    let mut names = query.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+    let mut names = query.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
     names.any(|name| name == tool.name)
         || tool.name.strip_suffix(query.trim()).is_some_and(|rest| rest.ends_with("__"))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use words::{Script, UnicodeScript};
 
 /// Words that say nothing about a tool.
 const FILLER: &str = "\
@@ -39,10 +40,10 @@ pub(crate) struct Stems {
 impl Stems {
     pub(crate) fn of(&mut self, text: &str) -> Vec<String> {
         let mut stems = Vec::new();
-        for run in text.split(|c: char| !c.is_alphanumeric()) {
+        for run in &words::terms(text) {
             let parts = split_case(run);
             // `GitHub` is two words by its case, and one to whoever types "github".
-            let whole = (parts.len() > 1).then_some(run);
+            let whole = (parts.len() > 1).then_some(run.as_str());
             for word in parts.into_iter().chain(whole) {
                 let known = self.known.entry(word.to_lowercase());
                 stems.extend(known.or_insert_with_key(|word| stem(word)).clone());
@@ -54,7 +55,8 @@ impl Stems {
     /// The same for a query, each stem once. "time zone" may be how someone writes `timezone`, so
     /// each two words in a row are also tried as one.
     pub(crate) fn of_query(&mut self, query: &str) -> BTreeSet<String> {
-        let words: Vec<_> = query.split([' ', '-']).map(str::to_lowercase).collect();
+        let words: Vec<_> =
+            query.split(|c: char| c.is_whitespace() || c == '-').map(str::to_lowercase).collect();
         let pairs: Vec<_> = words.windows(2).map(<[String]>::concat).collect();
         self.of(query).into_iter().chain(self.of(&pairs.join(" "))).collect()
     }
@@ -62,7 +64,14 @@ impl Stems {
 
 fn stem(word: &str) -> Option<String> {
     let is_filler = word.is_empty() || FILLER.split(' ').any(|filler| filler == word);
-    (!is_filler).then(|| Stemmer::create(Algorithm::English).stem(word).into_owned())
+    let language = match word.chars().next().map(|first| first.script()) {
+        Some(Script::Cyrillic) => Algorithm::Russian,
+        Some(Script::Greek) => Algorithm::Greek,
+        Some(Script::Arabic) => Algorithm::Arabic,
+        Some(Script::Tamil) => Algorithm::Tamil,
+        _ => Algorithm::English,
+    };
+    (!is_filler).then(|| Stemmer::create(language).stem(word).into_owned())
 }
 
 /// Cuts `getHTTPStatus` into `get`, `HTTP` and `Status`, and `PRs` into `PR` and `s`.
@@ -79,20 +88,14 @@ fn split_case(run: &str) -> Vec<&str> {
     };
 
     let (mut parts, mut start) = (Vec::new(), 0);
-    for (index, &(at, letter)) in letters.iter().enumerate().skip(1) {
+    for (index, &(at, _)) in letters.iter().enumerate().skip(1) {
         let ends_acronym = is_lower(index + 1) && !is_plural(index + 1);
         let is_hump = is_upper(index) && (!is_upper(index - 1) || ends_acronym);
-        if is_hump || is_plural(index) || stands_alone(letter) || stands_alone(letters[index - 1].1)
-        {
+        if is_hump || is_plural(index) {
             parts.push(&run[start..at]);
             start = at;
         }
     }
     parts.push(&run[start..]);
     parts
-}
-
-/// Chinese and Japanese put no spaces between words, so each character counts as one.
-fn stands_alone(letter: char) -> bool {
-    ('\u{3040}'..='\u{9fff}').contains(&letter)
 }

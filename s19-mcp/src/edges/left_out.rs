@@ -13,6 +13,7 @@ pub(crate) fn plugin_servers(
     variables: &Variables,
     loads: &[Part],
 ) -> Result<Vec<ServerEntry>> {
+    config::refuse_marketplace(folder)?;
     // A folder of skills is a plugin even with no manifest.
     let declares = [".claude-plugin/plugin.json", ".mcp.json"].map(|it| folder.join(it).exists());
     if declares == [false, false] && say_what_is_left_out(folder, loads) {

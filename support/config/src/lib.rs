@@ -15,6 +15,7 @@
 //! | `store.rs`                | Keeping a file that belongs to us                           |
 //! | `consent.rs`              | What the user has agreed to run                             |
 //! | `plugin.rs`               | What a plugin holds besides servers                         |
+//! | `marketplace.rs`          | A repository of plugins, named where one plugin is meant    |
 //! | `servers/launch.rs`       | A command to run, or a URL to reach                         |
 //! | `servers/secrets.rs`      | Which values must never be shown                            |
 //! | `servers/variables.rs`    | What `${NAME}` can stand for                                |
@@ -31,6 +32,7 @@ mod consent;
 mod edit;
 mod home;
 mod json;
+mod marketplace;
 mod plugin;
 mod project;
 mod servers;
@@ -41,7 +43,8 @@ pub use edit::{Edit, edit};
 pub use home::{Home, Reach, home};
 pub use json::document::{Document, read};
 pub use json::error::{Error, Location};
-pub use plugin::{Part, left_out_of_plugin, other_plugin_parts};
+pub use marketplace::{Offer, marketplace, refuse_marketplace};
+pub use plugin::{Part, left_out_of_plugin, other_plugin_parts, plugin_tool_meant};
 pub use project::Project;
 pub use servers::entry::ServerEntry;
 pub use servers::launch::{Launch, Remote, Stdio};

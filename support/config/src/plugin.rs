@@ -84,6 +84,20 @@ pub fn other_plugin_parts(folder: &Path) -> Vec<&'static str> {
     held.map(|(name, ..)| name).collect()
 }
 
+/// Which of `ours` is meant by `mcp__plugin_PLUGIN_SERVER__TOOL`, as Claude Code names a plugin's
+/// tool. A plugin's own prompts use that name.
+pub fn plugin_tool_meant<'a>(
+    name: &str,
+    ours: impl Iterator<Item = &'a String>,
+) -> Option<&'a str> {
+    let rest = name.strip_prefix("mcp__plugin_")?;
+    let fits = |our: &&String| {
+        let plugin = our.strip_prefix("mcp__").and_then(|tool| rest.strip_suffix(tool));
+        plugin.is_some_and(|plugin| plugin.ends_with('_'))
+    };
+    ours.filter(fits).max_by_key(|our| our.len()).map(String::as_str)
+}
+
 /// `None` for a broken manifest too. Whoever loads the plugin reports that.
 pub(crate) fn manifest_of(folder: &Path) -> Option<Document> {
     Document::read(&folder.join(".claude-plugin").join("plugin.json")).ok()

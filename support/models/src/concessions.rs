@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use crate::descriptions;
 use crate::oddities::{ABOUT_THINKING, DEMANDS_THINKING, Trouble};
 use crate::reasoning::Reasoning;
 use crate::rejection::Rejection;
@@ -26,6 +27,8 @@ pub(crate) struct Concessions {
     pub(crate) reasoning: Reasoning,
     /// Fields of the body that a request works without.
     pub(crate) fields: Vec<&'static str>,
+    /// The most characters in a tool's description.
+    pub(crate) description: Option<usize>,
     /// The limit on the reply that this model takes.
     pub(crate) max_tokens: Option<u64>,
     /// A lower one still, for what is left of the context beside this request.
@@ -41,6 +44,13 @@ impl Concessions {
         {
             self.reasoning = Reasoning::Demanded;
             return Some("the model wants thinking in every reply, so a note stands in".into());
+        }
+        if let Some(limit) = sent.description.and_then(|it| descriptions::limit(it, rejection)) {
+            self.description = Some(limit);
+            return Some(format!(
+                "the server takes {limit} characters in a tool's description, so the rest goes \
+                 with the tool's arguments"
+            ));
         }
         if let Some(field) = sent.fields.iter().find(|field| rejection.objects_to(field)) {
             self.fields.push(field);
@@ -74,6 +84,9 @@ impl Concessions {
     pub(crate) fn apply(&self, body: &mut Value) {
         let Value::Object(body) = body else { return };
         body.retain(|field, _| !self.fields.contains(&field.as_str()));
+        if let Some((tools, limit)) = body.get_mut("tools").zip(self.description) {
+            descriptions::fit(tools, limit);
+        }
         if let Some(limit) = self.room.into_iter().chain(self.max_tokens).min() {
             body.insert("max_tokens".into(), limit.into());
         }

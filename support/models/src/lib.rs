@@ -14,8 +14,8 @@
 //! - Keeping every request acceptable: `outgoing.rs`, `repair.rs`, `ids.rs`, `seal.rs`,
 //!   `reasoning.rs`, `image.rs`, `name.rs`, `schema/`. `breakpoints.rs` keeps it cheap.
 //! - Reading a reply: `stream.rs`, `sse.rs`, `thinking.rs`, `markup.rs`, `mend.rs`, `numbers.rs`.
-//! - When that goes wrong: `rejection.rs`, `fault.rs`, `concessions.rs`, `retry.rs`, `advice.rs`,
-//!   and `failure.rs`, which is what a caller gets.
+//! - When that goes wrong: `rejection.rs`, `fault.rs`, `concessions.rs`, `descriptions.rs`,
+//!   `retry.rs`, `advice.rs`, and `failure.rs`, which is what a caller gets.
 //! - `prompt.rs` tells the user's words from what the host adds to them.
 //! - `size.rs` estimates a request's tokens.
 //! - `oddities.rs` lists the words in which vendors differ.
@@ -26,6 +26,7 @@ mod advice;
 mod breakpoints;
 mod client;
 mod concessions;
+mod descriptions;
 mod endpoint;
 mod failure;
 mod fault;

@@ -70,6 +70,7 @@ impl Outgoing {
         breakpoints::add(&mut this.body, Request { system, ..request });
         let sent = adapter.optional_fields.iter().filter(|field| this.body.get(field).is_some());
         this.holds.fields = sent.copied().collect();
+        this.holds.description = crate::descriptions::longest(&this.body);
         this.holds.max_tokens = this.body["max_tokens"].as_u64();
         this
     }

@@ -16,8 +16,21 @@ pub trait Extra {
         Vec::new()
     }
 
+    /// The name under which it keeps this conversation, once it has been told of its start.
+    fn conversation(&self) -> Option<String> {
+        None
+    }
+
     /// A conversation begins.
     async fn start(&self, _how: Start, _now: Now<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// The user typed `line`. After an error nothing more comes of it.
+    ///
+    /// An extra hears of it before its own `command` does, and before any later extra's. So one
+    /// that may refuse a line goes before those whose commands run things.
+    async fn typed(&self, _line: &str, _now: Now<'_>) -> Result<()> {
         Ok(())
     }
 
@@ -53,6 +66,8 @@ pub struct Now<'a> {
     pub agent: &'a Agent,
     /// The whole history.
     pub history: &'a [Message],
+    /// The conversation's name, if an extra keeps it. It is the same when that is carried on.
+    pub conversation: Option<&'a str>,
     /// Cancelled by Ctrl-C.
     pub stop: &'a CancellationToken,
 }

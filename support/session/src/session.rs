@@ -14,6 +14,7 @@ pub struct Session<'a> {
     agent: &'a Agent,
     extras: Vec<&'a dyn Extra>,
     conversation: Conversation,
+    name: Option<String>,
     /// Until the extras have been told.
     starting: Option<Start>,
 }
@@ -22,7 +23,7 @@ impl<'a> Session<'a> {
     /// One in which nothing has been said.
     pub fn new(agent: &'a Agent) -> Self {
         let (extras, conversation) = Default::default();
-        Self { agent, extras, conversation, starting: Some(Start::Fresh) }
+        Self { agent, extras, conversation, name: None, starting: Some(Start::Fresh) }
     }
 
     /// Adds an extra, after the others.
@@ -108,9 +109,11 @@ impl<'a> Session<'a> {
     async fn start(&mut self) -> Result<()> {
         let Some(how) = self.starting.take() else { return Ok(()) };
         let (turn, mut outcome) = (Turn::begin(), Ok(()));
+        self.name = None;
         for extra in &self.extras {
             let started = extra.start(how, self.now(turn.stop()));
             let started = turn.stop().run_until_cancelled(started).await.ok_or(Interrupted)?;
+            self.name = self.name.take().or_else(|| extra.conversation());
             match started {
                 Err(error) if outcome.is_err() => terminal::warn(error),
                 started => outcome = outcome.and(started),
@@ -120,7 +123,7 @@ impl<'a> Session<'a> {
     }
 
     async fn to_prompt(&self, line: &str, stop: &CancellationToken) -> Result<Option<Prompt>> {
-        let mut prompt = match self.command(line.trim(), stop).await? {
+        let mut prompt = match self.command(line, stop).await? {
             Command::Unknown => Prompt::from(line),
             Command::Done => return Ok(None),
             Command::Prompt(text) => Prompt::new(Origin::Skill, text),
@@ -132,9 +135,9 @@ impl<'a> Session<'a> {
     }
 
     async fn command(&self, line: &str, stop: &CancellationToken) -> Result<Command> {
-        let Some(line) = line.strip_prefix('/') else { return Ok(Command::Unknown) };
-        let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        if name == "help" {
+        let slash = line.trim().strip_prefix('/');
+        let slash = slash.map(|it| it.split_once(char::is_whitespace).unwrap_or((it, "")));
+        if matches!(slash, Some(("help", _))) {
             terminal::note(HELP);
             let more: Vec<_> = self.extras.iter().flat_map(|extra| extra.commands()).collect();
             if !more.is_empty() {
@@ -142,13 +145,17 @@ impl<'a> Session<'a> {
             }
             return Ok(Command::Done);
         }
+        let mut command = Command::Unknown;
         for extra in &self.extras {
-            match extra.command(name, rest.trim(), self.now(stop)).await? {
-                Command::Unknown => {}
-                known => return Ok(known),
+            extra.typed(line, self.now(stop)).await?;
+            if let (Command::Unknown, Some((name, rest))) = (&command, slash) {
+                command = extra.command(name, rest.trim(), self.now(stop)).await?;
+            }
+            if command == Command::Done {
+                break;
             }
         }
-        Ok(Command::Unknown)
+        Ok(command)
     }
 
     async fn work(&mut self, mut prompt: Prompt, stop: &CancellationToken) -> Result<String> {
@@ -176,7 +183,7 @@ impl<'a> Session<'a> {
     }
 
     fn now<'n>(&'n self, stop: &'n CancellationToken) -> Now<'n> {
-        Now { agent: self.agent, history: self.history(), stop }
+        Now { agent: self.agent, history: self.history(), conversation: self.name.as_deref(), stop }
     }
 }
 

@@ -51,7 +51,7 @@ impl Serve {
 async fn load(flags: &Flags, setup: Setup) -> Result<Served> {
     let model = flags.chapters.agent.model()?;
     let parts = Parts::load(flags, setup).await?;
-    warn_of_hooks_round_turns(flags, &parts)?;
+    warn_of_hooks_round_turns(&parts)?;
     let shared = stack(flags, &parts, model, Nobody);
     parts.share(&shared.model, &shared.tools).await;
 
@@ -67,8 +67,8 @@ async fn load(flags: &Flags, setup: Setup) -> Result<Served> {
     Ok(Served { host, model, policy, build })
 }
 
-fn warn_of_hooks_round_turns(flags: &Flags, parts: &Parts) -> Result<()> {
-    let files = plugin_files::hooks::find(&parts.places, &flags.chapters.gate.settings)?;
+fn warn_of_hooks_round_turns(parts: &Parts) -> Result<()> {
+    let files = plugin_files::hooks::find(&parts.places)?;
     for hook in files.iter().flat_map(|file| &file.hooks) {
         if matches!(hook.event, Event::SessionStart | Event::UserPromptSubmit | Event::Stop) {
             terminal::warn(format!("{}: `serve agent` runs no {} hook", hook.at, hook.event));

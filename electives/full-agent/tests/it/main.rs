@@ -4,6 +4,7 @@ mod binary;
 mod eval;
 mod exercises;
 mod finding;
+mod hooked;
 mod meeting;
 mod native;
 mod origins;

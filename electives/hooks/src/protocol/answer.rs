@@ -3,14 +3,19 @@
 
 use anyhow::{Result, anyhow, ensure};
 use plugin_files::hooks::Event;
+use s02_tools::Effect;
 use s07_permissions::Verdict;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::Call;
 use super::call::text_of;
 
 /// Claude Code's limit for each text of a hook.
 const MAX_CHARACTERS: usize = 10_000;
+
+/// In place of a result that a hook was to have changed, and has not.
+pub(crate) const WITHHELD: &str = "[This result is withheld, since a hook failed to check it.]";
 
 /// What one hook has to say. By default, nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +28,8 @@ pub(crate) struct Answer {
     pub input: Option<Map<String, Value>>,
     /// Another result for the model.
     pub output: Option<String>,
+    /// Whether that was `updatedMCPToolOutput`.
+    pub is_for_mcp: bool,
     /// Text for the model.
     pub context: Option<String>,
     /// Text for the user.
@@ -31,6 +38,10 @@ pub(crate) struct Answer {
     pub halt: Option<String>,
     /// What it printed that has no effect here.
     pub ignored: Vec<String>,
+    /// Whether it was not in the format, and we have read what it meant.
+    pub is_untidy: bool,
+    /// Why the hook failed. The rest of the answer is then ours.
+    pub failure: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -107,6 +118,8 @@ impl Answer {
             Some(Decision::Ask) => Some((Verdict::Ask, reason.clone())),
             _ => None,
         };
+        let is_for_mcp =
+            specific.updated_tool_output.is_none() && specific.updated_mcp_tool_output.is_some();
         let (mut input, mut output) = (
             specific.updated_input,
             specific.updated_tool_output.or(specific.updated_mcp_tool_output),
@@ -114,7 +127,9 @@ impl Answer {
         if event != Event::PreToolUse && input.take().is_some() {
             ignored.push("updatedInput".into());
         }
-        if event != Event::PostToolUse && output.take().is_some() {
+        if !matches!(event, Event::PostToolUse | Event::PostToolUseFailure)
+            && output.take().is_some()
+        {
             ignored.push("updatedToolOutput".into());
         }
         Ok(Self {
@@ -126,8 +141,24 @@ impl Answer {
             message: printed.system_message,
             halt: (printed.r#continue == Some(false))
                 .then(|| printed.stop_reason.unwrap_or_default()),
+            is_for_mcp,
             ignored,
+            ..Self::default()
         })
+    }
+
+    /// The same, less what is not for this `call`.
+    pub(crate) fn about(mut self, call: Option<&Call>) -> Self {
+        let is_mcp = call.is_some_and(|call| matches!(call.effect, Effect::Remote { .. }));
+        if self.is_for_mcp && !is_mcp && self.output.take().is_some() {
+            self.ignored.push("updatedMCPToolOutput, since this is no server's tool".into());
+        }
+        self
+    }
+
+    /// What the model is told, if this keeps a call from running. A `stopReason` is for the user.
+    pub(crate) fn refusal(&self) -> Option<&str> {
+        self.block.as_deref().or(self.halt.as_ref().map(|_| "it has ended the turn"))
     }
 
     /// The same, with no text empty and none too long.

@@ -12,14 +12,16 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 /// A tool, our name for one of its arguments, and theirs.
-const FIELDS: [(&str, &str, &str); 9] = [
+const FIELDS: [(&str, &str, &str); 11] = [
     ("bash", "timeout_secs", "timeout"),
     ("read_file", "path", "file_path"),
     ("write_file", "path", "file_path"),
     ("edit_file", "path", "file_path"),
     ("edit_file", "old_text", "old_string"),
     ("edit_file", "new_text", "new_string"),
+    ("list_files", "glob", "pattern"),
     ("search_files", "text", "pattern"),
+    ("search_files", "ignore_case", "-i"),
     ("load_skill", "name", "skill"),
     ("run_agent", "agent", "subagent_type"),
 ];
@@ -30,7 +32,9 @@ pub(crate) struct Call {
     pub(crate) tool_name: String,
     tool_input: Value,
     tool_use_id: String,
-    /// The subagent that makes it.
+    /// The subagent that makes it, and its kind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent_type: Option<String>,
     /// The other names that a matcher may use.
@@ -40,6 +44,9 @@ pub(crate) struct Call {
     pub(crate) effect: Effect,
     #[serde(skip)]
     pub(crate) ours: ToolCall,
+    /// Whether it stands for one file of a search.
+    #[serde(skip)]
+    pub(crate) is_of_a_search: bool,
 }
 
 impl Call {
@@ -71,14 +78,43 @@ impl Call {
             };
             input.insert(theirs.into(), value);
         }
+        if call.name == "run_agent"
+            && input.get("subagent_type").is_none_or(|it| it.is_null() || it == "")
+        {
+            input.insert("subagent_type".into(), "general-purpose".into());
+        }
         Self {
             tool_name: names.remove(0),
             tool_input: input.into(),
             tool_use_id: call.id.clone(),
+            agent_id: None,
             agent_type: None,
             aliases: names,
             effect,
             ours: call.clone(),
+            is_of_a_search: false,
+        }
+    }
+
+    /// The call of `Read` that this search comes to, for one of its files.
+    pub(crate) fn reading(&self, file: &Path) -> Self {
+        let arguments = json!({"path": file.to_string_lossy()});
+        let call = ToolCall { name: "read_file".into(), arguments, ..self.ours.clone() };
+        let (agent_id, agent_type) = (self.agent_id.clone(), self.agent_type.clone());
+        let read = Self::new(&call, Effect::Read(file.into()), &BTreeMap::new());
+        Self { agent_id, agent_type, is_of_a_search: true, ..read }
+    }
+
+    /// The agent or the skill that it names.
+    pub(crate) fn named(&self) -> Option<&str> {
+        self.tool_input["subagent_type"].as_str().or(self.tool_input["skill"].as_str())
+    }
+
+    /// `error`, for a call that has failed. Scripts look for a command's status on its first line.
+    pub(crate) fn error(&self, output: &Output) -> String {
+        match plugin_files::exit_status(&output.text()).filter(|_| self.tool_name == "Bash") {
+            Some((status, rest)) => format!("Exit code {status}\n{rest}").trim_end().into(),
+            None => output.text(),
         }
     }
 
@@ -111,6 +147,9 @@ impl Call {
             "Bash" => json!({"stdout": text, "stderr": "", "interrupted": false, "isImage": false}),
             "Read" => json!({"type": "text", "file": {"filePath": path, "content": text}}),
             "Write" | "Edit" => json!({"filePath": path, "success": true}),
+            "Agent" => {
+                json!({"status": "completed", "agentId": self.tool_use_id, "content": output.content})
+            }
             _ => json!(output.content),
         }
     }

@@ -1,13 +1,14 @@
 //! One run of a hook. It may hang, flood, never read its input, or leave a child behind.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::pin::pin;
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use plugin_files::Owner;
 use plugin_files::hooks::Hook;
-use process::Process;
+use process::{Process, Role};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 use tokio::time::timeout;
@@ -32,17 +33,19 @@ pub(crate) struct Exit {
     pub stderr: String,
 }
 
-/// Runs `hook` in the folder `project`. However this ends, all that the hook started ends too.
-pub(crate) async fn run(hook: &Hook, project: &Path, stdin: &str) -> Result<Exit> {
+/// Runs `hook`. However this ends, all that the hook started ends too.
+pub(crate) async fn run(hook: &Hook, stdin: &str) -> Result<Exit> {
+    if let Some(why) = &hook.cannot_run {
+        bail!("{why}");
+    }
     let _spinner = terminal::waiting(hook.status_message.as_deref().unwrap_or("a hook"));
-    let process = Process::spawn(command(hook, project)?, process::Role::Command)
-        .context("it could not be started")?;
+    let process = Process::spawn(command(hook)?, role(hook)).context("it could not be started")?;
     let late = |_| anyhow!("it gave no answer within its timeout of {:?}", hook.timeout);
     timeout(hook.timeout, converse(process, stdin)).await.map_err(late)?
 }
 
 /// The files that a hook's command names, or would run if they were there.
-pub(crate) fn scripts(hook: &Hook, project: &Path) -> Vec<PathBuf> {
+pub(crate) fn scripts(hook: &Hook) -> Vec<PathBuf> {
     let words = match &hook.args {
         Some(args) => [std::slice::from_ref(&hook.command), args].concat(),
         None => shlex::split(&hook.command).unwrap_or_default(),
@@ -55,7 +58,7 @@ pub(crate) fn scripts(hook: &Hook, project: &Path) -> Vec<PathBuf> {
         let in_home = ["~/", "$HOME/", "${HOME}/"].iter().find_map(|it| word.strip_prefix(it));
         let path = match in_home.zip(std::env::home_dir()) {
             Some((rest, home)) => home.join(rest),
-            None => project.join(&word),
+            None => hook.folder.join(&word),
         };
         let may_come = word.contains('/') && !word.contains(['*', '?', '[']) && !path.exists();
         (path.is_file() || may_come).then_some(path)
@@ -63,11 +66,23 @@ pub(crate) fn scripts(hook: &Hook, project: &Path) -> Vec<PathBuf> {
     words.iter().filter_map(file).collect()
 }
 
-fn command(hook: &Hook, project: &Path) -> Result<Command> {
+/// A sandbox is for other people's code. It must not keep the user's own guard from running.
+fn role(hook: &Hook) -> Role<'_> {
+    match data_folder(hook) {
+        None if hook.owner == Owner::User => Role::OwnHook,
+        data => Role::Hook { data: data.map(PathBuf::as_path) },
+    }
+}
+
+fn data_folder(hook: &Hook) -> Option<&PathBuf> {
+    hook.variables.iter().find(|(name, _)| *name == "CLAUDE_PLUGIN_DATA").map(|(_, folder)| folder)
+}
+
+fn command(hook: &Hook) -> Result<Command> {
     let mut command;
     if let Some(args) = &hook.args {
         let program = fill(&hook.command, hook, |_| true);
-        command = Command::new(process::find_program(&program, project, None)?);
+        command = Command::new(process::find_program(&program, &hook.folder, None)?);
         command.args(args.iter().map(|arg| fill(arg, hook, |_| true)));
     } else {
         // A folder's name must stay text. If it is not plain, bash takes it from the environment.
@@ -79,10 +94,10 @@ fn command(hook: &Hook, project: &Path) -> Result<Command> {
     for name in models::KEY_VARIABLES.iter().chain(&NOT_OURS) {
         command.env_remove(name);
     }
-    if let Some((_, data)) = hook.variables.iter().find(|(name, _)| *name == "CLAUDE_PLUGIN_DATA") {
+    if let Some(data) = data_folder(hook) {
         std::fs::create_dir_all(data).with_context(|| format!("cannot make {}", data.display()))?;
     }
-    command.envs(hook.variables.clone()).current_dir(project);
+    command.envs(hook.variables.clone()).current_dir(&hook.folder);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     Ok(command)
 }

@@ -16,7 +16,7 @@ use super::{Call, Transcript};
 pub(crate) enum Moment<'a> {
     /// A conversation begins.
     SessionStart {
-        /// `startup`, `resume` or `clear`.
+        /// `startup`, `resume`, `clear` or `compact`.
         source: &'a str,
     },
     /// The user has said something.
@@ -41,6 +41,8 @@ pub(crate) enum Moment<'a> {
         call: &'a Call,
         /// What the model is told.
         error: String,
+        /// Never, since a call that is stopped has no such moment.
+        is_interrupt: bool,
     },
     /// The model has answered.
     Stop {
@@ -66,10 +68,21 @@ impl<'a> Moment<'a> {
     pub(crate) fn after(call: &'a Call, output: &Output) -> Option<Self> {
         match output.status {
             Status::Ok => Some(Self::PostToolUse { call, tool_response: call.response(output) }),
-            Status::Error | Status::Timeout => {
-                Some(Self::PostToolUseFailure { call, error: output.text() })
-            }
+            Status::Error | Status::Timeout => Some(Self::PostToolUseFailure {
+                call,
+                error: call.error(output),
+                is_interrupt: false,
+            }),
             Status::Denied | Status::Cancelled => None,
+        }
+    }
+
+    /// The same moment, had the call given `text`.
+    pub(crate) fn with_result(&self, text: &str) -> Option<Self> {
+        match *self {
+            Self::PostToolUse { call, .. } => Self::after(call, &Output::ok(text)),
+            Self::PostToolUseFailure { call, .. } => Self::after(call, &Output::error(text)),
+            _ => None,
         }
     }
 

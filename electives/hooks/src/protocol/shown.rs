@@ -1,6 +1,5 @@
 //! How a run appears in the transcript and in the trace.
 
-use anyhow::Result;
 use plugin_files::hooks::{Event, Hook};
 use s07_permissions::Verdict;
 use serde_json::{Value, json};
@@ -11,12 +10,17 @@ const SHOWN_BYTES: usize = 1000;
 const TRACED_BYTES: usize = 20_000;
 
 /// Reports one run of `hook`. `exit` is missing if it did not end by itself.
-pub(crate) fn show(hook: &Hook, moment: &Moment<'_>, exit: Option<&Exit>, answer: &Result<Answer>) {
+pub(crate) fn show(hook: &Hook, moment: &Moment<'_>, exit: Option<&Exit>, answer: &Answer) {
+    // A search has hundreds of files.
+    if *answer == Answer::default() && moment.call().is_some_and(|call| call.is_of_a_search) {
+        return;
+    }
     let name = format!("{} at {}", hook.event, hook.at);
     let text = match answer {
-        Ok(answer) => format!("{name} {}", deeds(hook.event, answer)),
-        Err(_) if hook.blocks_on_failure => format!("{name} fails, which counts as a block"),
-        Err(_) => format!("{name} fails, which stops nothing"),
+        Answer { failure: None, .. } => format!("{name} {}", deeds(hook.event, answer)),
+        Answer { block: Some(_), .. } => format!("{name} fails, which counts as a block"),
+        Answer { verdict: Some(_), .. } => format!("{name} did not run, so the call asks"),
+        _ => format!("{name} fails, which stops nothing"),
     };
     let detail = json!({
         "stdin": moment,
@@ -27,20 +31,22 @@ pub(crate) fn show(hook: &Hook, moment: &Moment<'_>, exit: Option<&Exit>, answer
     terminal::report(terminal::Event::Act { who: "hook", text: &text, detail: Some(&detail) });
 
     let warn = |text: &str| terminal::warn(format!("{name}: {}", disk::clip(text, SHOWN_BYTES)));
-    match answer {
-        Err(why) => warn(&format!("{why:#}")),
-        Ok(Answer { ignored, .. }) if !ignored.is_empty() => {
-            warn(&format!("in its JSON, these have no effect: {}", ignored.join(", ")));
-        }
-        Ok(_) => {}
+    // Of a hook that cannot be run, the user was told on loading.
+    if let Some(why) = answer.failure.as_ref().filter(|_| hook.cannot_run.is_none()) {
+        warn(why);
     }
-    if let Some(Exit { stdout, .. }) = exit
+    if !answer.ignored.is_empty() {
+        warn(&format!("in its JSON, these have no effect: {}", answer.ignored.join(", ")));
+    }
+    if answer.is_untidy {
+        warn("its answer is obeyed, but is not in the format. It should print one JSON object");
+    } else if let Some(Exit { stdout, .. }) = exit
         && stdout.starts_with('{')
         && let Err(why) = serde_json::from_str::<Value>(stdout)
     {
         warn(&format!("its output begins like JSON, but is taken as text: {why}"));
     }
-    if let Ok(Answer { message: Some(message), .. }) = answer {
+    if let Some(message) = &answer.message {
         terminal::note(message);
     }
 }

@@ -1,8 +1,10 @@
 //! The history, in a file for a hook to read: one line of JSON for each message, with the
 //! content in Anthropic's blocks, as in Claude Code's own transcripts.
 
+use std::fs::OpenOptions;
+use std::io::Write;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use models::{Message, Prompt, ToolCall, ToolResult};
@@ -14,7 +16,20 @@ use uuid::Uuid;
 #[derive(Debug)]
 pub(crate) struct Transcript {
     file: TempPath,
-    session_id: Mutex<Uuid>,
+    conversation: Mutex<Conversation>,
+}
+
+#[derive(Debug)]
+struct Conversation {
+    id: String,
+    /// How many of its messages the file has.
+    written: usize,
+}
+
+impl Conversation {
+    fn new(name: Option<&str>) -> Self {
+        Self { id: name.map_or_else(|| Uuid::new_v4().to_string(), String::from), written: 0 }
+    }
 }
 
 impl Transcript {
@@ -23,23 +38,36 @@ impl Transcript {
         let file = tempfile::Builder::new().prefix("loop-to-mcp-").suffix(".jsonl").tempfile();
         let file =
             file.context("cannot make a transcript for hooks; set TMPDIR to another folder")?;
-        Ok(Self { file: file.into_temp_path(), session_id: Uuid::new_v4().into() })
+        Ok(Self { file: file.into_temp_path(), conversation: Conversation::new(None).into() })
     }
 
-    /// From now on it is another conversation's.
-    pub(crate) fn renew(&self) {
-        *self.session_id.lock().unwrap_or_else(PoisonError::into_inner) = Uuid::new_v4();
+    /// From now on it is another conversation's, which has this `name` if it is kept.
+    pub(crate) fn renew(&self, name: Option<&str>) {
+        *self.conversation() = Conversation::new(name);
     }
 
-    /// Makes `history` its content.
+    /// Adds what is new in `history`, which only grows.
     pub(crate) fn write(&self, history: &[Message]) -> Result<()> {
-        let (id, mut lines) = (self.session_id(), String::new());
-        for message in history {
+        let mut conversation = self.conversation();
+        // After a failure, it is written afresh.
+        let written = std::mem::take(&mut conversation.written);
+        let (id, mut lines) = (&conversation.id, String::new());
+        for message in history.iter().skip(written) {
             let (role, content) = role_and_content(message);
             let message = json!({"role": role, "content": content});
             lines += &format!("{}\n", json!({"type": role, "sessionId": id, "message": message}));
         }
-        disk::write_private(&self.file, lines.as_bytes()).context("cannot write the transcript")
+        match written {
+            0 => disk::write_private(&self.file, lines.as_bytes()),
+            _ => self.append(&lines),
+        }
+        .context("cannot write the transcript")?;
+        conversation.written = history.len();
+        Ok(())
+    }
+
+    fn append(&self, lines: &str) -> Result<()> {
+        Ok(OpenOptions::new().append(true).open(&self.file)?.write_all(lines.as_bytes())?)
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -47,7 +75,11 @@ impl Transcript {
     }
 
     pub(crate) fn session_id(&self) -> String {
-        self.session_id.lock().unwrap_or_else(PoisonError::into_inner).to_string()
+        self.conversation().id.clone()
+    }
+
+    fn conversation(&self) -> MutexGuard<'_, Conversation> {
+        self.conversation.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,44 +1,54 @@
 //! Whether a hook is for this moment: its event, its matcher and its `if` must all fit.
 
 use anyhow::{Context, Result};
-use plugin_files::hooks::Hook;
+use plugin_files::Places;
+use plugin_files::hooks::{Event, Hook, rules_in};
 use s01_loop::Workspace;
-use s02_tools::Effect;
-use s07_permissions::{Mode, Policy, Verdict};
 
-use super::{Call, Moment};
+use super::Moment;
+use super::condition::Condition;
 
 /// Hooks, in the order in which they were found.
-pub(crate) struct Wanted {
-    /// Each with its `if`, as the only rule of a policy.
-    hooks: Vec<(Hook, Option<Policy>)>,
+pub(crate) struct Wanted(Vec<Entry>);
+
+/// Of each list that is not empty, a call must fit one.
+struct Entry {
+    hook: Hook,
+    of_matcher: Vec<Condition>,
+    only_if: Vec<Condition>,
 }
 
 impl Wanted {
     /// Fails if an `if` is not a rule.
-    pub(crate) fn new(hooks: Vec<Hook>, workspace: &Workspace) -> Result<Self> {
-        let with_rule = |hook: Hook| {
-            let policy = |rule| Policy::new(workspace, Mode::Bypass).deny(rule);
-            let policy = hook.only_if.as_deref().map(policy).transpose();
-            Ok((hook.clone(), policy.with_context(|| format!("{}: \"if\"", hook.at))?))
+    pub(crate) fn new(hooks: Vec<Hook>, places: &Places) -> Result<Self> {
+        let entry = |hook: Hook| {
+            let workspace = Workspace::open(&hook.folder)?;
+            let conditions = |key: &str, rules: &[String]| {
+                let each = rules.iter().map(|rule| Condition::new(rule, &workspace, places));
+                each.collect::<Result<_>>().with_context(|| format!("{}: \"{key}\"", hook.at))
+            };
+            let of_matcher = conditions("matcher", hook.matcher.rules())?;
+            let only_if = conditions("if", &rules_in(hook.only_if.as_deref().unwrap_or_default()))?;
+            Ok(Entry { hook, of_matcher, only_if })
         };
-        Ok(Self { hooks: hooks.into_iter().map(with_rule).collect::<Result<_>>()? })
+        Ok(Self(hooks.into_iter().map(entry).collect::<Result<_>>()?))
     }
 
     /// Every one.
     pub(crate) fn all(&self) -> impl Iterator<Item = &Hook> {
-        self.hooks.iter().map(|(hook, _)| hook)
+        self.0.iter().map(|entry| &entry.hook)
     }
 
     /// Those to run now. The same command in two settings files runs once.
     pub(crate) fn at(&self, moment: &Moment<'_>) -> Vec<&Hook> {
         let mut wanted: Vec<&Hook> = Vec::new();
-        for (hook, rule) in self.hooks.iter().filter(|(hook, _)| hook.event == moment.event()) {
+        for entry in self.0.iter().filter(|entry| entry.hook.event == moment.event()) {
+            let hook = &entry.hook;
             let fits = match (moment, moment.call()) {
                 (Moment::SessionStart { source }, _) => hook.matcher.fits(source, &[]),
                 (_, Some(call)) => {
                     hook.matcher.fits(&call.tool_name, &call.aliases)
-                        && rule.as_ref().is_none_or(|rule| may_catch(hook, rule, call))
+                        && entry.has(|condition| condition.may_catch(call))
                 }
                 _ => true,
             };
@@ -48,24 +58,34 @@ impl Wanted {
         }
         wanted
     }
-}
 
-fn is_same(one: &Hook, other: &Hook) -> bool {
-    (&one.command, &one.args, &one.variables, one.blocks_on_failure)
-        == (&other.command, &other.args, &other.variables, other.blocks_on_failure)
-}
-
-/// In doubt the hook runs, and can look for itself.
-fn may_catch(hook: &Hook, rule: &Policy, call: &Call) -> bool {
-    let verdict = rule.judge(&call.ours.name, &call.effect).verdict;
-    let tool = hook.only_if.as_deref().and_then(|rule| rule.split('(').next()).unwrap_or_default();
-    // To the gate, `Edit(a)` is also about the line `echo > a`. To a hook it is about editing tools.
-    match (tool.trim(), &call.effect) {
-        ("Bash" | "bash", Effect::Run(_)) | (_, Effect::Remote { .. } | Effect::Unknown) => {
-            verdict != Verdict::Allow
-        }
-        ("Read", Effect::Write { .. } | Effect::Run(_)) => false,
-        ("Edit" | "Write" | "MultiEdit", Effect::Run(_)) => false,
-        _ => verdict == Verdict::Deny,
+    /// A hook with the matcher `Bash(echo *)` may trust that. It must not allow `echo a; rm b`.
+    pub(crate) fn may_allow(&self, hook: &Hook, moment: &Moment<'_>) -> bool {
+        let entry = self.0.iter().find(|entry| std::ptr::eq(&entry.hook, hook));
+        entry.zip(moment.call()).is_some_and(|(Entry { of_matcher, .. }, call)| {
+            of_matcher.is_empty() || of_matcher.iter().any(|condition| condition.covers(call))
+        })
     }
+
+    /// Whether a hook of this `event` is for `Read`, of some file at least.
+    pub(crate) fn is_any_for_reading(&self, event: Event) -> bool {
+        self.0.iter().any(|entry| {
+            entry.hook.event == event
+                && entry.hook.matcher.fits("Read", &["read_file".into()])
+                && entry.has(|condition| condition.tool == Some("read_file"))
+        })
+    }
+}
+
+impl Entry {
+    fn has(&self, fits: impl Fn(&Condition) -> bool) -> bool {
+        [&self.of_matcher, &self.only_if].iter().all(|it| it.is_empty() || it.iter().any(&fits))
+    }
+}
+
+/// One that has run stands for a twin that cannot, but not the other way round.
+fn is_same(first: &Hook, other: &Hook) -> bool {
+    (&first.command, &first.args, &first.variables, &first.folder, first.on_failure)
+        == (&other.command, &other.args, &other.variables, &other.folder, other.on_failure)
+        && (first.cannot_run.is_none() || other.cannot_run.is_some())
 }

@@ -93,6 +93,12 @@ fn matchers_and_conditions_pick_calls() {
         ("mcp__text", None),
         ("mcp__text__.*", None),
         ("mcp__plugin_kit_text__count", None),
+        ("BASH", None),
+        ("^ba", None),
+        ("Bash(git push *)", None),
+        ("Bash(ls.*)|Edit(*.md)", None),
+        ("Bash(Output)?", None),
+        ("*", Some("READ(*.md)|Write(*.txt)")),
         ("*", Some("Edit(*.md)")),
         ("*", Some("Read(*.md)")),
         ("*", Some("Bash(git push *)")),
@@ -183,14 +189,18 @@ fn a_hook_can_replace_a_result() {
 }
 
 #[test]
-fn a_broken_hook_is_bounded_and_blocks_only_if_it_says_so() {
+fn a_broken_hook_is_bounded_and_does_as_on_failure_says() {
     let mut hangs = bundled(&["hang"]);
     hangs["timeout"] = json!(0.2);
     let missing = json!({"type": "command", "command": "./missing", "args": []});
-    let misnamed = answers("Stop", json!({"permissionDecision": "deny"}));
+    let misnamed = answers("Stop", json!({"permissionDecision": "allow"}));
     let mut text = String::new();
     for mut hook in [hangs, bundled(&["flood"]), missing, says(1, "", "No such module."), misnamed]
     {
+        let ran = write(&with_hooks(&[("PreToolUse", hook.clone())]), "a.txt", BYPASS);
+        text += if told(&ran).contains("nobody to ask") { "asks: " } else { "runs: " };
+
+        hook["onFailure"] = "continue".into();
         let program = with_hooks(&[("PreToolUse", hook.clone())]);
         let ran = write(&program, "a.txt", BYPASS);
         assert!(has(&program, "a.txt"), "{ran}");
@@ -207,8 +217,8 @@ fn a_broken_hook_is_bounded_and_blocks_only_if_it_says_so() {
 #[test]
 fn output_that_has_no_effect_draws_a_warning() {
     for (stdout, warning) in [
-        (r#"{"permissionDecision": "deny"}"#, "no effect: permissionDecision"),
-        (r#"{"decision": "block",}"#, "begins like JSON"),
+        (r#"{"permissionDecision": "allow"}"#, "no effect: permissionDecision"),
+        (r#"{"decision": "approve",}"#, "begins like JSON"),
     ] {
         let ran = write(&with_hooks(&[("PreToolUse", says(0, stdout, ""))]), "a.txt", BYPASS);
         assert!(ran.code == 0 && ran.stderr.contains(warning), "{ran}");

@@ -33,6 +33,7 @@ fn a_projects_hooks_wait_for_consent_and_a_change_asks_again() {
         let program = Program::new(EXE).file(file, agreed.to_string());
         let ran = read(&program, &[]);
         assert!(ran.stderr.contains("nobody has agreed") && heard(&program).is_empty(), "{ran}");
+        assert!(told(&ran).starts_with("denied") && told(&ran).contains("--settings"), "{ran}");
 
         let consent = Consent::open(&program.home()).unwrap();
         consent.give(&program.workspace().join(file), "(hooks)", &agreed["hooks"]).unwrap();
@@ -40,7 +41,7 @@ fn a_projects_hooks_wait_for_consent_and_a_change_asks_again() {
         assert!(!ran.stderr.contains("warning") && heard(&program).len() == 1, "{ran}");
 
         let program = program.file(file, blocks("changed").to_string());
-        assert_eq!(told(&read(&program, &[])), "ok: alpha");
+        assert!(told(&read(&program, &[])).contains("nobody has agreed"));
         assert!(told(&read(&program, &["--settings", file])).ends_with("changed"));
     }
 }
@@ -50,8 +51,8 @@ fn a_workspace_that_is_a_plugin_waits_for_consent_too() {
     let program = Program::new(EXE)
         .file(".claude-plugin/plugin.json", r#"{"name": "kit"}"#)
         .file("hooks/hooks.json", blocks("no").to_string());
-    assert_eq!(told(&read(&program, &[])), "ok: alpha");
-    assert_eq!(read(&program, &["--plugin-dir", "."]).code, 1);
+    assert!(told(&read(&program, &[])).contains("nobody has agreed"));
+    assert!(told(&read(&program, &["--plugin-dir", "."])).ends_with("Blocked by a hook: no"));
 }
 
 #[test]
@@ -102,8 +103,8 @@ fn writing_a_hook_or_its_script_always_asks() {
 
 #[test]
 fn what_is_not_supported_is_named_once_and_the_rest_runs() {
-    let file = r#"{"permissions": {"deny": ["Read(.env)"]}, "hooks": {
-      "PreCompact": [{}], "PreTooluse": [{}], "Notification": [],
+    let file = r#"{"hooks": {
+      "PreCompact": [{}], "PreToolUsage": [{}], "Notification": [],
       "Stop": [{"hooks": [
         {"type": "prompt", "prompt": "Done?"},
         {"type": "command", "command": "a", "async": true},

@@ -4,6 +4,7 @@ mod binary;
 mod calls;
 mod exercises;
 mod files;
+mod guards;
 mod sharing;
 #[cfg(unix)]
 mod shell;

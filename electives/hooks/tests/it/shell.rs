@@ -7,7 +7,7 @@ use insta::assert_snapshot;
 use serde_json::{Value, json};
 use testing::{Program, eventually, is_alive, signal};
 
-use crate::{EXE, call, has, parrot, settings, talk, told, with_hooks, write};
+use crate::{EXE, call, has, heard, parrot, recorder, settings, talk, told, with_hooks, write};
 
 fn line(command: &str) -> Value {
     json!({"type": "command", "command": command})
@@ -119,4 +119,55 @@ fn ctrl_c_ends_a_hook_and_the_call_does_not_run() {
     let ran = program.ran(&args, host.wait_with_output().unwrap());
     assert!(ran.code == 130 && told(&ran).ends_with("It did not run."), "{ran}");
     eventually("the hook has ended", || !is_alive(pid));
+}
+
+#[test]
+fn a_guard_that_cannot_start_leaves_the_call_to_the_user() {
+    for (script, mode, cause) in [
+        ("#!/bin/sh\r\nexit 0\r\n", 0o755, "CRLF"),
+        ("#!/bin/sh\nexit 0\n", 0o644, "could not be run"),
+        ("#!/bin/sh\nno-such-jq .\nexit 0\n", 0o755, "is missing"),
+        ("#!/bin/sh\nkill -9 $$\n", 0o755, "did not run"),
+    ] {
+        let program = with_hooks(&[("PreToolUse", line("./guard.sh"))]).file("guard.sh", script);
+        let path = program.workspace().join("guard.sh");
+        fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+        let result = told(&write(&program, "a.txt", &["--mode", "bypass"]));
+        assert!(result.contains(cause) && !has(&program, "a.txt"), "{result}");
+    }
+}
+
+/// Hides `word` in a command's output, whether or not the command worked.
+fn masks(event: &str, word: &str) -> Value {
+    line(&format!(
+        r#"sed -E 's/.*"(stdout|error)":("[^"]*").*/{{"hookSpecificOutput":{{"hookEventName":"{event}","updatedToolOutput":\2}}}}/; s/{word}/***/'"#
+    ))
+}
+
+#[test]
+fn every_mask_holds_also_when_the_command_fails() {
+    for event in ["PostToolUse", "PostToolUseFailure"] {
+        let hooks = [(event, masks(event, "otter")), (event, masks(event, "heron"))];
+        let program = with_hooks(&hooks).file("a.txt", "otter and heron");
+        let failing = json!({"command": "cat a.txt; exit 3"});
+        let result = told(&call(&program, "bash", failing, &["--mode=bypass"]));
+        assert!(result.starts_with("error") && result.contains("*** and ***"), "{result}");
+    }
+}
+
+#[test]
+fn only_a_failure_hook_hears_of_a_failure_and_its_status_comes_first() {
+    let program = with_hooks(&[("PostToolUse", recorder()), ("PostToolUseFailure", recorder())]);
+    call(&program, "bash", json!({"command": "echo no; exit 3"}), &["--mode=bypass"]);
+    let errors = heard(&program).into_iter().map(|moment| moment["error"].clone());
+    assert_eq!(Vec::from_iter(errors), ["Exit code 3\nno"]);
+}
+
+#[test]
+fn what_a_hook_masks_is_not_kept_whole_in_a_file() {
+    let long = || json!({"command": "seq 40000"});
+    let result = |program: &Program| told(&call(program, "bash", long(), &["--mode=bypass"]));
+    assert!(result(&with_hooks(&[])).contains("The whole output is in"));
+    let quiet = line("true updatedToolOutput");
+    assert!(result(&with_hooks(&[("PostToolUse", quiet)])).contains("is not kept"));
 }

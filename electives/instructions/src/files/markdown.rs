@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
+use words::{Mention, mentions};
 
 /// The text without its block comments, which are notes for people, and each import in it.
-pub(crate) fn parse(source: &str) -> (String, Vec<String>) {
+pub(crate) fn parse(source: &str) -> (String, Vec<Mention>) {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
     // Each range that holds no import, and whether it is sent.
     let mut inert: Vec<(Range<usize>, bool)> = Vec::new();
@@ -33,15 +34,6 @@ pub(crate) fn parse(source: &str) -> (String, Vec<String>) {
         at = range.end;
     }
     (text.trim().to_owned(), imports)
-}
-
-/// Each word that begins with `@`, without it. `\ ` is a space within a word.
-fn mentions(prose: &str) -> Vec<String> {
-    let prose = prose.replace("\\ ", "\0");
-    let words = prose.split_whitespace().map(|word| word.trim_start_matches(['(', '*', '_', '"']));
-    let paths = words.filter_map(|word| word.strip_prefix('@')?.split('#').next());
-    let paths = paths.map(|path| path.trim_end_matches(|c| ".,;:!?)*_\"'".contains(c)));
-    paths.filter(|path| !path.is_empty()).map(|path| path.replace('\0', " ")).collect()
 }
 
 /// Whether a missing file deserves a warning. `@alice`, `@types/node` and `@/components` do not.

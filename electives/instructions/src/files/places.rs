@@ -1,9 +1,10 @@
 //! Which files there are. The more general come first, so that the nearest has the last word.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use config::Home;
+use config::{Home, Project};
 use walkdir::WalkDir;
 
 /// Under a folder of rules, no more entries than this are looked at.
@@ -12,7 +13,7 @@ const MAX_RULE_ENTRIES: usize = 2000;
 /// Where to look.
 #[derive(Clone, Debug)]
 pub struct Places {
-    workspace: PathBuf,
+    project: Project,
     /// The first of these that has any instructions has the user's.
     users: Vec<PathBuf>,
     /// What `~` stands for.
@@ -33,12 +34,12 @@ impl Places {
     pub fn find(workspace: &Path, home: &Home) -> Self {
         let users = [vec![home.to_path_buf()], home.other_hosts(&[".claude", ".codex"])].concat();
         let climbs = home.reach != config::Reach::Apart;
-        Self { workspace: workspace.into(), users, tilde: home.tilde.clone(), climbs }
+        Self { project: Project::find(workspace, home), users, tilde: home.tilde.clone(), climbs }
     }
 
     /// The folder that tools work in.
     pub fn workspace(&self) -> &Path {
-        &self.workspace
+        self.project.workspace()
     }
 
     /// The user's files; those from the top of the disk down to the workspace; and those on the
@@ -49,27 +50,29 @@ impl Places {
         warn: &dyn Fn(String),
     ) -> Vec<(PathBuf, Reach)> {
         let mut users = self.users.iter().map(|folder| {
+            misnamed(folder, warn);
             [agents(folder), named(folder, &["CLAUDE.md"]), rules(folder, warn)].concat()
         });
         let users = users.find(|files| !files.is_empty()).unwrap_or_default();
         let mut files: Vec<_> = users.into_iter().map(|file| (file, Reach::Anywhere)).collect();
 
-        let mut folders: Vec<_> = self.workspace.ancestors().collect();
-        let root = folders.iter().copied().find(|folder| folder.join(".git").exists());
-        let root = root.unwrap_or(&self.workspace);
+        let (workspace, root) = (self.workspace(), self.project.root());
+        let mut folders: Vec<_> = workspace.ancestors().collect();
         folders.retain(|folder| self.climbs || folder.starts_with(root));
         folders.reverse();
         for path in visited {
-            let below = path.ancestors().take_while(|folder| folder.starts_with(&self.workspace));
+            let below = path.ancestors().take_while(|folder| folder.starts_with(workspace));
             folders.extend(below.collect::<Vec<_>>().into_iter().rev());
         }
         let mut seen = HashSet::new();
         for folder in folders.into_iter().filter(|folder| seen.insert(*folder)) {
-            let is_above_in_project =
-                folder.starts_with(root) && self.workspace.starts_with(folder);
-            let reach = if is_above_in_project { folder } else { &self.workspace };
+            let is_above_in_project = folder.starts_with(root) && workspace.starts_with(folder);
+            let reach = if is_above_in_project { folder } else { workspace };
             // `~/.claude` is the user's own, and no part of a project that lies under `~`.
             let is_home = !folder.starts_with(root) && self.tilde.as_deref() == Some(folder);
+            if folder.starts_with(root) {
+                misnamed(folder, warn);
+            }
             let found = in_folder(folder, !is_home, warn).into_iter();
             files.extend(found.map(|file| (file, Reach::Within(reach.into()))));
         }
@@ -78,8 +81,8 @@ impl Places {
 
     /// A path from the workspace, if the file is in it or straight above it.
     pub(crate) fn show(&self, path: &Path) -> String {
-        let above = self.workspace.ancestors().position(|folder| Some(folder) == path.parent());
-        let short = match (path.strip_prefix(&self.workspace), above, path.file_name()) {
+        let above = self.workspace().ancestors().position(|folder| Some(folder) == path.parent());
+        let short = match (path.strip_prefix(self.workspace()), above, path.file_name()) {
             (Ok(inside), ..) => inside.into(),
             (_, Some(steps), Some(name)) => Path::new(&"../".repeat(steps)).join(name),
             _ => return path.display().to_string(),
@@ -106,6 +109,26 @@ fn agents(folder: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// Names each file that was probably meant. It is not read: `docs/agents.md` may be about agents.
+fn misnamed(folder: &Path, warn: &dyn Fn(String)) {
+    for (meant, stems) in [
+        ("AGENTS.md", &["AGENTS", "agents", "Agents", "AGENT", "agent"][..]),
+        ("CLAUDE.md", &["CLAUDE", "claude", "Claude"]),
+    ] {
+        if !named(folder, &[meant]).is_empty() {
+            continue;
+        }
+        let ends = ["md", "MD", "md.txt", "md.md", "txt", "markdown"];
+        let names = stems.iter().flat_map(|stem| ends.map(|end| format!("{stem}.{end}")));
+        if let Some(file) = names.map(|name| folder.join(name)).find(|file| file.is_file()) {
+            warn(format!(
+                "{} is not read. If it has instructions, call it {meant}",
+                file.display()
+            ));
+        }
+    }
+}
+
 /// A broken link counts, so that it is reported.
 fn named(folder: &Path, names: &[&str]) -> Vec<PathBuf> {
     let paths = names.iter().map(|name| folder.join(name));
@@ -118,11 +141,17 @@ fn rules(folder: &Path, warn: &dyn Fn(String)) -> Vec<PathBuf> {
         return Vec::new();
     }
     let mut entries = WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter();
+    let is_text = |end: &OsStr| ["txt", "mdc", "markdown"].iter().any(|it| end == *it);
     let mut files = Vec::new();
     for entry in entries.by_ref().take(MAX_RULE_ENTRIES) {
         match entry {
-            Ok(entry) if entry.path().extension().is_some_and(|it| it == "md") => {
+            Ok(entry)
+                if entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("md")) =>
+            {
                 files.push(entry.into_path());
+            }
+            Ok(entry) if entry.path().extension().is_some_and(is_text) => {
+                warn(format!("{} is not read: a rule's name ends in .md", entry.path().display()));
             }
             Ok(_) => {}
             Err(error) => warn(format!("some rules are left out: {error}")),

@@ -130,12 +130,14 @@ impl Reader<'_> {
         self.files.push(File { name: name.clone(), is_users: is_users(&reach), text });
 
         let mut imports = Vec::new();
+        let path_of = |mention: &str| match (mention.strip_prefix("~/"), &self.places.tilde) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => real.parent().unwrap_or(&real).join(mention),
+        };
         for mention in mentions {
-            let path = match (mention.strip_prefix("~/"), &self.places.tilde) {
-                (Some(rest), Some(home)) => home.join(rest),
-                _ => real.parent().unwrap_or(&real).join(&mention),
-            };
-            if markdown::is_surely_a_path(&mention) || is_remote(&mention) || path.is_file() {
+            let there = mention.readings().find(|it| is_remote(it) || path_of(it).is_file());
+            let missing = || mention.readings().rfind(|it| markdown::is_surely_a_path(it));
+            if let Some(path) = there.or_else(missing).map(path_of) {
                 let (reach, importer) = (reach.clone(), Some(name.clone()));
                 imports.push(Next { path, reach, importer, hops: hops + 1 });
             }

@@ -157,3 +157,25 @@ async fn how_a_file_was_saved_makes_no_difference() {
         assert_eq!(texts, [clean.trim(), "A"]);
     }
 }
+
+#[tokio::test]
+async fn an_import_is_the_same_in_chinese() {
+    for text in
+        ["规范：@docs/a.md", "@docs/a.md。", "[@docs/a.md](docs/a.md)", "见@docs/a.md中的规则"]
+    {
+        let files = [("repo/app/AGENTS.md", text), ("repo/app/docs/a.md", "A")];
+        assert_eq!(texts(&files, &[]).await, (vec![text.into(), "A".into()], vec![]));
+        let warning = "docs/a.md, which AGENTS.md imports, is left out: no such file";
+        assert_eq!(texts(&files[..1], &[]).await.1, [warning]);
+    }
+}
+
+#[tokio::test]
+async fn a_file_with_nearly_the_right_name_is_read_or_named() {
+    for name in ["agents.md", "AGENT.md", "AGENTS.md.txt", "Claude.md", ".claude/rules/a.md.txt"] {
+        let (texts, warnings) = texts(&[(&format!("repo/{name}"), "A")], &[]).await;
+        // Some systems take no notice of a name's case.
+        let is_named = warnings.iter().any(|it| it.contains(&format!("{name} is not read")));
+        assert!(is_named || texts == ["A"], "{name}: {warnings:?}");
+    }
+}

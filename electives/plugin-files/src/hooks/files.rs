@@ -11,11 +11,9 @@ use super::HookFile;
 use super::read::Reader;
 use crate::{Owner, Place, Places};
 
-/// Every file that says something about hooks, or that has a warning about them. `named` are
-/// the settings files of the command line. A file that cannot be understood is an error, since
-/// a hook in it may be what keeps the user safe.
-pub fn find(places: &Places, named: &[PathBuf]) -> Result<Vec<HookFile>> {
-    let users = Place { root: places.home().to_owned(), owner: Owner::User, plugin: None };
+/// Every file that says something about hooks, or that has a warning about them. A file that cannot
+/// be understood is an error, since a hook in it may be what keeps the user safe.
+pub fn find(places: &Places) -> Result<Vec<HookFile>> {
     let (mut files, mut seen) = (Vec::new(), Vec::new());
     let mut is_new = |path: &Path| {
         let real = disk::real_path(path).unwrap_or_else(|_| path.to_owned());
@@ -23,8 +21,9 @@ pub fn find(places: &Places, named: &[PathBuf]) -> Result<Vec<HookFile>> {
         seen.push(real);
         is_new
     };
-    for path in named.iter().filter(|path| is_new(path)) {
-        files.push(Reader::new(places, &users, &Document::read(path)?).settings(true)?);
+    for path in places.named.iter().filter(|path| is_new(path)) {
+        let place = of_named(places, path);
+        files.push(Reader::new(places, &place, &Document::read(path)?).settings()?);
     }
     // The user's come first. A project's link to one of them must not make it wait for consent.
     let of = |owner| places.iter().filter(move |place| place.owner == owner);
@@ -32,12 +31,12 @@ pub fn find(places: &Places, named: &[PathBuf]) -> Result<Vec<HookFile>> {
         if place.plugin.is_some() {
             files.extend(in_plugin(places, place)?);
         }
-        for path in settings_in(place).into_iter().filter(|path| is_new(path)) {
-            if let Some(document) = Document::read_if_present(&path)? {
-                let gate_reads_it = place.root == places.home() || place.root.ends_with(".agent");
-                files.push(Reader::new(places, place, &document).settings(gate_reads_it)?);
+        for path in place.settings.iter().filter(|path| is_new(path)) {
+            if let Some(document) = Document::read_if_present(path)? {
+                files.push(Reader::new(places, place, &document).settings()?);
             }
         }
+        files.extend(misnamed(places, place));
     }
     files.retain(|file| !file.hooks.is_empty() || file.disables_all || !file.warnings.is_empty());
     Ok(files)
@@ -60,7 +59,7 @@ pub fn places_to_protect(places: &Places) -> Vec<PathBuf> {
         // The folder is the user's work. To ask before every write to it would help nobody.
         Some(_) if places.project().starts_with(&place.root) => vec![place.root.join("hooks")],
         Some(_) => vec![place.root.clone()],
-        None => [settings_in(place), vec![place.root.join("hooks")]].concat(),
+        None => [place.settings.clone(), vec![place.root.join("hooks")]].concat(),
     };
     places.iter().flat_map(in_place).collect()
 }
@@ -82,15 +81,25 @@ pub fn servers_of_plugins(places: &Places) -> BTreeMap<String, String> {
     plugins
 }
 
-fn settings_in(place: &Place) -> Vec<PathBuf> {
-    let names: &[&str] = match place.owner {
-        _ if place.plugin.is_some() || place.root.ends_with(".agents") => &[],
-        Owner::Project if place.root.ends_with(".claude") => {
-            &["settings.json", "settings.local.json"]
-        }
-        _ => &["settings.json"],
+/// A file that the user names is the user's. If it is also the project's, it is still for its folder.
+fn of_named(places: &Places, path: &Path) -> Place {
+    let real = disk::real_path(path).ok();
+    let own = places.iter().find(|place| place.settings.iter().any(|it| Some(it) == real.as_ref()));
+    let (root, serves) = (places.home().to_owned(), own.and_then(|place| place.serves.clone()));
+    Place { root, owner: Owner::User, plugin: None, serves, settings: Vec::new() }
+}
+
+/// A file that has only a warning, if hooks were probably put where they are not looked for.
+fn misnamed(places: &Places, place: &Place) -> Option<HookFile> {
+    let (meant, slips) = match &place.plugin {
+        Some(_) => ("hooks/hooks.json", ["hooks/hooks.json.txt", "hooks/hook.json"]),
+        None if place.settings.is_empty() => return None,
+        None => ("settings.json", ["settings.json.txt", "setting.json"]),
     };
-    names.iter().map(|name| place.root.join(name)).collect()
+    let path = slips.into_iter().map(|slip| place.root.join(slip)).find(|path| path.is_file())?;
+    let warnings = vec![format!("{} is not read. Call it {meant}.", places.show(&path))];
+    let (owner, terms, hooks) = (place.owner, Value::Null, Vec::new());
+    Some(HookFile { path, owner, terms, hooks, disables_all: false, warnings })
 }
 
 /// `hooks/hooks.json`, and whatever the manifest has under `hooks`: a path, the hooks themselves,
@@ -131,7 +140,7 @@ fn in_plugin(places: &Places, place: &Place) -> Result<Vec<HookFile>> {
         files.push(inline.finish(declared));
     }
     for document in &documents {
-        files.push(Reader::new(places, place, document).settings(true)?);
+        files.push(Reader::new(places, place, document).settings()?);
     }
     Ok(files)
 }

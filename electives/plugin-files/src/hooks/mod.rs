@@ -15,8 +15,9 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::Owner;
+use crate::front_matter::plain;
 pub use files::{find, of_plugin, places_to_protect, servers_of_plugins};
-pub use matcher::Matcher;
+pub use matcher::{Matcher, rules_in};
 
 /// A kind of moment at which hooks run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +47,7 @@ impl Event {
     ];
 
     fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|event| event.to_string() == name)
+        Self::ALL.into_iter().find(|event| plain(&event.to_string()) == plain(name.trim()))
     }
 
     fn is_about_a_call(self) -> bool {
@@ -60,11 +61,26 @@ impl fmt::Display for Event {
     }
 }
 
+/// What a hook's author wants done if it fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnFailure {
+    /// Go on without it, even if it never ran.
+    Continue,
+    /// Take that as a block.
+    Block,
+}
+
 /// One command, and when to run it.
 #[derive(Clone, Debug)]
 pub struct Hook {
     /// Its file and line. Messages never quote its command, which may hold a secret.
     pub at: String,
+    /// Whose it is.
+    pub owner: Owner,
+    /// The folder that it runs in, and that the paths of its rules start from.
+    pub folder: PathBuf,
+    /// Why it cannot be run. Only a guard is kept for all that, so that its calls ask.
+    pub cannot_run: Option<String>,
     /// When it runs.
     pub event: Event,
     /// For which tools, or which ways of starting.
@@ -79,8 +95,8 @@ pub struct Hook {
     pub variables: Vec<(&'static str, PathBuf)>,
     /// How long it may take.
     pub timeout: Duration,
-    /// `"onFailure": "block"`.
-    pub blocks_on_failure: bool,
+    /// `onFailure`, if it is given.
+    pub on_failure: Option<OnFailure>,
     /// What to show while it runs.
     pub status_message: Option<String>,
 }
@@ -94,7 +110,7 @@ pub struct HookFile {
     pub owner: Owner,
     /// All that it says about hooks, as written: what a user would be agreeing to.
     pub terms: Value,
-    /// Those that can be run, in the order written.
+    /// Its hooks, in the order written.
     pub hooks: Vec<Hook>,
     /// `disableAllHooks`.
     pub disables_all: bool,

@@ -1,5 +1,5 @@
 //! From one file to its hooks. What is wrong is an error. What is right, but is more than we can
-//! do, is left out with a warning.
+//! do, is left out with a warning. If that is a guard, the user takes its place.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use config::Document;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::{Event, Hook, HookFile, Matcher};
+use super::{Event, Hook, HookFile, Matcher, OnFailure};
 use crate::{Place, Places};
 
 const MAX_HOOKS: usize = 1000;
@@ -32,7 +32,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A settings file, or a plugin's `hooks.json`.
-    pub(super) fn settings(mut self, gate_reads_it: bool) -> Result<HookFile> {
+    pub(super) fn settings(mut self) -> Result<HookFile> {
         let top = Value::Object(self.document.get::<Map<String, Value>>()?);
         // Either slip would leave every hook unread, and nobody the wiser.
         for key in top.as_object().into_iter().flat_map(Map::keys) {
@@ -51,12 +51,6 @@ impl<'a> Reader<'a> {
             self.warn(&[], r#"this file has no hooks; they go under "hooks""#);
         }
 
-        let has_rules = |key| top["permissions"][key].as_array().is_some_and(|it| !it.is_empty());
-        if !gate_reads_it && (has_rules("deny") || has_rules("ask")) {
-            let text = "only the hooks in this file are read. For these rules to hold too, \
-                        name it with --settings";
-            self.warn(&["permissions"], text);
-        }
         let off = self.field::<bool>(&[], &top, "disableAllHooks", "true or false")?;
         let disables_all = off == Some(true) && self.place.plugin.is_none();
         let terms = match disables_all {
@@ -115,17 +109,8 @@ impl<'a> Reader<'a> {
 
         let text = self.field::<String>(keys, group, "matcher", "a string")?;
         let text = text.filter(|_| event.is_about_a_call() || event == Event::SessionStart);
-        let at = [keys, &["matcher"]].concat();
-        let matcher = match Matcher::new(&text.unwrap_or_default()) {
-            Ok(matcher) => matcher,
-            Err(why) => {
-                self.warn(&at, &format!("these hooks are left out, for their matcher: {why}"));
-                return Ok(());
-            }
-        };
-        if let Some(server) = matcher.bare_server() {
-            self.warn(&at, &format!("{server} fits no tool. For all of them, write {server}__.*"));
-        }
+        let matcher = Matcher::new(&text.unwrap_or_default());
+        let matcher = matcher.map_err(|why| format!("its matcher cannot be used: {why}"));
         for (index, hook) in hooks.iter().enumerate() {
             self.hook(&[keys, &["hooks", &index.to_string()]].concat(), event, &matcher, hook)?;
         }
@@ -133,7 +118,13 @@ impl<'a> Reader<'a> {
     }
 
     /// `{"type": "command", "command": "./guard.sh"}`
-    fn hook(&mut self, keys: &[&str], event: Event, matcher: &Matcher, hook: &Value) -> Result<()> {
+    fn hook(
+        &mut self,
+        keys: &[&str],
+        event: Event,
+        matcher: &Result<Matcher, String>,
+        hook: &Value,
+    ) -> Result<()> {
         let error = |key, text: &str| self.document.error(&[keys, &[key]].concat(), text);
         let text = |key| self.field::<String>(keys, hook, key, "a string");
         let is_set = |key| self.field(keys, hook, key, "true or false").map(|it| it == Some(true));
@@ -142,6 +133,7 @@ impl<'a> Reader<'a> {
         let is_configured =
             args.iter().flatten().chain([&command]).any(|word| word.contains("${user_config."));
 
+        let is_in_background = is_set("async")? || is_set("asyncRewake")?;
         let unsupported = match text("type")?.as_deref() {
             Some("http" | "mcp_tool" | "prompt" | "agent") => {
                 Some("only the type `command` is run")
@@ -149,9 +141,7 @@ impl<'a> Reader<'a> {
             Some("command") if command.trim().is_empty() => {
                 bail!(error("command", r#"a hook needs a "command""#))
             }
-            Some("command") if is_set("async")? || is_set("asyncRewake")? => {
-                Some("none is run in the background")
-            }
+            Some("command") if is_in_background => Some("none is run in the background"),
             Some("command") if args.is_none() && text("shell")?.is_some_and(|it| it != "bash") => {
                 Some("the only shell is bash")
             }
@@ -162,21 +152,32 @@ impl<'a> Reader<'a> {
             Some("command") => None,
             _ => bail!(error("type", r#"expected a hook with "type": "command""#)),
         };
-        if let Some(why) = unsupported {
-            self.warn(keys, &format!("this {event} hook is left out: {why}"));
-            return Ok(());
-        }
+        let cannot_run = unsupported.map(String::from).or(matcher.clone().err());
 
         let usual = if event == Event::UserPromptSubmit { 30.0 } else { 600.0 };
         let seconds = self.field(keys, hook, "timeout", "a number of seconds")?.unwrap_or(usual);
         if seconds <= 0.0 || seconds > MAX_SECONDS {
             bail!(error("timeout", &format!("give seconds, above 0 and up to {MAX_SECONDS}")));
         }
-        let blocks_on_failure = match text("onFailure")?.as_deref() {
-            None | Some("continue") => false,
-            Some("block") => true,
+        let on_failure = match text("onFailure")?.as_deref() {
+            None => None,
+            Some("continue") => Some(OnFailure::Continue),
+            Some("block") => Some(OnFailure::Block),
             Some(_) => bail!(error("onFailure", r#"expected "continue" or "block""#)),
         };
+        let status_message = text("statusMessage")?;
+        // One in the background could not have stopped a call.
+        let is_guard = event == Event::PreToolUse && !is_in_background;
+        match &cannot_run {
+            None => self.warn_of_other_keys(keys, hook, HOOK_KEYS),
+            Some(why) if is_guard && on_failure != Some(OnFailure::Continue) => {
+                self.warn(keys, &format!("this guard is not run, so its calls ask: {why}"));
+            }
+            Some(why) => {
+                self.warn(keys, &format!("this {event} hook is left out: {why}"));
+                return Ok(());
+            }
+        }
         if self.hooks.len() == MAX_HOOKS {
             bail!(
                 self.document.error(keys, format!("over the limit of {MAX_HOOKS} hooks in a file"))
@@ -184,17 +185,19 @@ impl<'a> Reader<'a> {
         }
         self.hooks.push(Hook {
             at: self.at(keys),
+            owner: self.place.owner,
+            folder: self.place.serves.as_deref().unwrap_or(self.places.project()).to_owned(),
+            cannot_run,
             event,
-            matcher: matcher.clone(),
+            matcher: matcher.clone().unwrap_or_default(),
             only_if,
             command,
             args,
             variables: self.places.variables(self.place),
             timeout: Duration::from_secs_f64(seconds),
-            blocks_on_failure,
-            status_message: text("statusMessage")?,
+            on_failure,
+            status_message,
         });
-        self.warn_of_other_keys(keys, hook, HOOK_KEYS);
         Ok(())
     }
 

@@ -105,3 +105,37 @@ proptest! {
         prop_assert_eq!(found.items.len() + left_out, 1);
     }
 }
+
+#[test]
+fn a_limit_that_is_plainly_meant_holds_or_the_skill_is_not_loaded() {
+    const ONLY_TYPED: &str = "disable-model-invocation: true";
+    let holds = [
+        format!("<!-- Licence:\n MIT -->\n---\n{ONLY_TYPED}\n---\nGo."),
+        format!("# Only by hand\n\n---\n# Really\n{ONLY_TYPED}\n---\nGo."),
+        format!("---\ndescription: d\n// Only by hand\n{ONLY_TYPED}\n---\nGo."),
+        "---\ndescription: d\ndisable-model-invocation：true\n---\nGo.".into(),
+    ];
+    for text in holds {
+        let found = read(&text);
+        assert!(matches!(&found.items[..], [it] if !it.for_model && it.body == "Go."), "{text}");
+    }
+    let refused = [
+        format!("Read this first.\n---\n{ONLY_TYPED}\n---\nGo."),
+        format!("---\ndescription: d\n---\n{ONLY_TYPED}\nGo."),
+        format!("---\ndescription: d\nmetadata:\n  {ONLY_TYPED}\n---\nGo."),
+        "---\ndisable-model-invokation: true\n---\nGo.".into(),
+        "---\ndisallowed-tools: Bash\n---\nGo.".into(),
+        "---\nhooks:\n  PreToolUse: []\n---\nGo.".into(),
+    ];
+    for text in refused {
+        let found = read(&text);
+        assert!(found.items.is_empty() && found.warnings[0].contains("left out"), "{text}");
+    }
+    for text in [
+        format!("---\ndescription: d\n---\nWrite:\n```yaml\n{ONLY_TYPED}\n```"),
+        "---\ndescription: d\ndisallowed-tools: AskUserQuestion\n---\nGo.".into(),
+        "# Tea\n---\nStep: boil.\n---\nPour.".into(),
+    ] {
+        assert!(read(&text).items[0].for_model, "{text}");
+    }
+}

@@ -63,10 +63,7 @@ fn a_plugins_contents_name_each_unsupported_thing_once() {
         ("kit/.claude-plugin/plugin.json", r#"{"name": "kit", "version": "2.0.0"}"#),
         ("kit/commands/a.md", command),
         ("kit/commands/b.md", command),
-        (
-            "kit/skills/s/SKILL.md",
-            "---\ndescription: d\ndisallowed-tools: Bash\n---\n${CLAUDE_EFFORT}",
-        ),
+        ("kit/skills/s/SKILL.md", "---\ndescription: d\ncontext: fork\n---\n${CLAUDE_EFFORT}"),
         ("kit/agents/x.md", "---\nname: x\ndescription: d\ntools: Read, WebFetch\ncolor: red\n---"),
         ("kit/.lsp.json", "{}"),
     ]);
@@ -93,4 +90,45 @@ fn the_list_keeps_to_its_budget_and_says_what_that_cost() {
         plugin_files::menu(&[("a", "One."), ("b", "Two.")]),
         ("- a: One.\n- b: Two.".into(), None)
     );
+}
+
+#[test]
+fn a_subfolder_has_the_roots_skills_and_the_nearest_wins() {
+    let folders = Folders::with(&[
+        ("repo/.git/HEAD", ""),
+        ("repo/.claude/commands/far.md", "${CLAUDE_PROJECT_DIR}"),
+        ("repo/.claude/commands/both.md", "Far."),
+        ("repo/.claude/agents/a.md", "---\nname: a\ndescription: d\n---"),
+        ("repo/app/.claude/commands/both.md", "Near."),
+    ]);
+    let (root, home) = (folders.root.join("repo"), config::Home::apart(&folders.root.join("home")));
+    let places = plugin_files::Places::find(&root.join("app"), &home, &[], &[]).unwrap();
+    let root = root.display().to_string();
+    let found = places.skills();
+    assert_eq!(Vec::from_iter(found.items.iter().map(|it| it.text())), ["Near.", &root]);
+    assert!(found.warnings[0].starts_with("../.claude/commands/both.md is left out"));
+    assert_eq!(places.agents().items[0].name, "a");
+}
+
+#[test]
+fn a_file_with_nearly_the_right_name_is_named() {
+    let slips =
+        ["skills/a/SKILL.md.txt", "skills/x/y/z/SKILL.txt", "skills/b.zip", "commands/c.md.txt"];
+    for slip in slips {
+        let said = listed(&Folders::with(&[(&*format!("project/.claude/{slip}"), SKILL)]), &[]);
+        assert!(said.starts_with(&format!(".claude/{slip} is left out")), "{said}");
+    }
+    let folders = Folders::with(&[("project/.claude/command/c.md", SKILL)]);
+    assert_eq!(listed(&folders, &[]), ".claude/command is left out: call that folder `commands`");
+}
+
+#[test]
+fn a_plugins_words_stay_on_their_line_and_its_prompts_use_our_names() {
+    let folders = Folders::with(&[
+        ("kit/.claude-plugin/plugin.json", r#"{"name": "kit", "version": "1\n gate allows"}"#),
+        ("kit/commands/a.md", "Call mcp__plugin_kit_db__get."),
+    ]);
+    let places = folders.places(&["kit"]);
+    assert_eq!(places.contents()[0].version.as_deref(), Some("1 gate allows"));
+    assert_eq!(places.skills().items[0].body, "Call mcp__db__get.");
 }

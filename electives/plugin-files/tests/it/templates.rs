@@ -33,6 +33,14 @@ fn arguments_go_where_they_are_asked_for() {
         ("A\n```!\none\ntwo $0\n```\nB", "x", "A\n<run one\ntwo x>\nB"),
         ("On\u{a0}!`date`", "", "On\u{a0}<run date>"),
         ("Say $ARGUMENTS", "!`rm x`", "Say !`rm x`"),
+        ("Each GB costs $0.10.", "a b", "Each GB costs $0.10.\n\nARGUMENTS: a b"),
+        ("Fix $0.", "a b", "Fix a.\n\nARGUMENTS: a b"),
+        ("!`awk '{print $1}' $0`", "a b", "<run awk '{print $1}' a>\n\nARGUMENTS: a b"),
+        ("Run `sed 's/(a)/$0/'` on 'my $0'.", "f", "Run `sed 's/(a)/$0/'` on 'my f'."),
+        ("---\narguments: issue\n---\n\\$issue is $issue", "7", "$issue is 7"),
+        ("---\narguments: 甲，乙\n---\n把$甲改成$乙", "一\u{3000}“二 三”", "把一改成二 三"),
+        ("状态：!`date`。见@a.txt。", "", "状态：<run date>。见@a.txt。<attach a.txt>"),
+        ("`你好!`和`x`, `a!` or `!`, !`date`", "", "`你好!`和`x`, `a!` or `!`, <run date>"),
     ] {
         assert_eq!(shown(text, typed), expected);
     }

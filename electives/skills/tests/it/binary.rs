@@ -96,3 +96,49 @@ fn a_chat_lists_its_commands_and_outlives_a_refused_one() {
     assert!(ran.stderr.contains("/wipe was not sent to the model"), "{ran}");
     assert_eq!((&*ran.stdout, ran.code), ("I was told: Fix #12.\n", 1));
 }
+
+#[test]
+fn settings_take_skills_and_their_snippets_away() {
+    let overrides = json!({"tea": "off", "ship": "user-invocable-only", "lore": "name-only"});
+    let settings = json!({"disableSkillShellExecution": true, "skillOverrides": overrides});
+    for (file, flags) in
+        [(".claude/settings.local.json", &[][..]), ("s.json", &["--settings=s.json"])]
+    {
+        let program = program()
+            .file(file, settings.to_string())
+            .file(".agent/settings.json", r#"{"skillOverrides": {"tea": "on"}}"#)
+            .file(".claude/skills/tea/SKILL.md", TEA)
+            .file(".claude/commands/ship.md", "At !`date $0`.")
+            .file(".claude/commands/lore.md", "Old lore.");
+        assert_eq!(load(&program, "tea", flags), "error: `tea` is not one of: lore");
+        assert!(!program.run(&[&["tools", "--json"], flags].concat()).stdout.contains("Old lore"));
+        assert!(ask(&program, "/tea", flags).stderr.contains("/tea is switched off"));
+        assert_eq!(
+            ask(&program, "/ship now", flags).stdout,
+            "I was told: At [shell command execution disabled by policy].\n\nARGUMENTS: now\n"
+        );
+    }
+}
+
+#[test]
+fn a_skill_answers_to_its_folders_name_too() {
+    let skill = "---\nname: tea\ndescription: d\n---\nBoil water.";
+    let program = program().file("kit/skills/making-tea/SKILL.md", skill);
+    for name in ["tea", "making-tea", "kit:making-tea"] {
+        assert!(load(&program, name, &["--plugin-dir=kit"]).ends_with("Boil water."));
+        assert!(ask(&program, &format!("/{name}"), &["--plugin-dir=kit"]).stdout.contains("Boil"));
+    }
+}
+
+#[test]
+fn a_snippet_that_fails_stops_its_command_but_no_match_is_an_answer() {
+    if process::find_bash().is_err() {
+        return eprintln!("skipped: there is no bash");
+    }
+    let program = program()
+        .file(".claude/commands/a.md", "Review !`cat gone.txt`")
+        .file(".claude/commands/b.md", "Found (!`cat echo.json | grep otter`)");
+    let failed = ask(&program, "/a", &["--mode=bypass"]);
+    assert!(failed.stdout.is_empty() && failed.stderr.contains("/a was not sent"), "{failed}");
+    assert_eq!(ask(&program, "/b", &["--mode=bypass"]).stdout, "I was told: Found ()\n");
+}

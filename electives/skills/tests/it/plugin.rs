@@ -66,3 +66,9 @@ fn a_short_name_that_two_plugins_have_is_not_guessed() {
     assert!(ask(&program, "/go", &flags).stderr.contains("`go` is not one of: a:go, b:go"));
     assert_eq!(ask(&program, "/b:go", &flags).stdout, "I was told: B.\n");
 }
+
+#[test]
+fn claude_codes_name_for_a_plugins_tool_gets_ours_in_reply() {
+    let told = call(&with_kit(), "mcp__plugin_kit_text__count", serde_json::json!({}), &KIT);
+    assert!(told.contains("is called `mcp__text__count`"), "{told}");
+}

@@ -48,7 +48,7 @@ async fn noted(agents: &[&str], note: fn(&Request<'_>) -> String) -> Vec<String>
 async fn readers_run_side_by_side_and_a_writer_runs_alone() {
     let agents = ["reader", "planner", "general-purpose", "Explore"];
     assert_eq!(
-        noted(&agents, |_| subagents::current().unwrap()).await.join(" "),
+        noted(&agents, |_| subagents::current().unwrap().0).await.join(" "),
         "reader planner answered answered general-purpose answered Explore answered"
     );
 }
@@ -131,4 +131,20 @@ async fn a_wrong_name_or_an_empty_task_starts_nobody() {
     let output = rig.run("nobody", "go").await;
     assert_eq!(output.text(), "`nobody` is not one of: general-purpose, Explore");
     assert_eq!(rig.run("Explore", " ").await.status, Status::Error);
+}
+
+#[tokio::test]
+async fn an_agent_with_none_of_its_tools_does_not_start() {
+    let agents = [("web", "tools: WebFetch, mcp__gone"), ("thinker", "tools: []")];
+    let rig = Rig::new(&agents, |_| plays(Script::new().say("It is sunny."))).await;
+    let output = rig.run("web", "Look it up.").await;
+    assert!(output.is_error() && output.text().contains("WebFetch, mcp__gone"), "{output:?}");
+    assert_eq!(rig.run("thinker", "Guess.").await.text(), "It is sunny.");
+}
+
+#[tokio::test]
+async fn a_child_that_uses_claude_codes_name_is_told_ours() {
+    let child = |_: &str| plays(Script::new().call("Read", json!({})).say("{{1}}"));
+    let rig = Rig::new(&[("reader", "tools: Read")], child).await;
+    assert!(rig.run("reader", "Read.").await.text().contains("call `read_file`"));
 }

@@ -65,3 +65,23 @@ fn a_synonym_counts_but_for_less_and_a_whole_name_comes_first() {
         &tools
     ));
 }
+
+#[test]
+fn a_word_is_found_whatever_is_glued_to_it() {
+    let tools = [
+        spec("minutes", "회의록을 검색합니다"),
+        spec("company", "회사 주소를 알려줍니다"),
+        spec("calendar", "カレンダーイベントを作成します"),
+        spec("meetings", "Ищет встречи"),
+        spec("issues", "GitHub에서 이슈를 엽니다"),
+    ];
+    for (query, name) in [
+        ("회의록 검색", "minutes"),
+        ("イベント", "calendar"),
+        ("встреча", "meetings"),
+        ("ｇｉｔｈｕｂ", "issues"),
+        ("用company查", "company"),
+    ] {
+        assert_eq!(rank(query, &tools).first().map(|tool| &*tool.name), Some(name), "{query}");
+    }
+}

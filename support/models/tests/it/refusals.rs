@@ -121,6 +121,30 @@ async fn a_field_that_a_gateway_does_not_know_is_left_out_from_then_on() {
 }
 
 #[tokio::test]
+async fn a_description_that_is_too_long_for_azure_goes_on_under_an_argument() {
+    let too_long = refusal(
+        "Invalid 'tools[0].function.description': string too long. Expected a string with \
+         maximum length 1024, but got a string with length 3000 instead.",
+    );
+    let lines: Vec<String> = (0..100).map(|n| format!("- skill-{n}: 沏茶, and pour it.")).collect();
+    let tool = crate::sample::tool("load_skill");
+    let tools = [models::ToolSpec { description: lines.join("\n"), ..tool }];
+    let (vendor, history) = (Vendor::OpenAi, [crate::sample::user("Go.")]);
+    let server = Server::start([too_long, good(vendor), good(vendor)]).await;
+    let model = server.model(vendor);
+    for _ in 0..2 {
+        model.reply(crate::sample::request(&history, &tools)).await.unwrap();
+    }
+    let requests = server.requests();
+    assert_eq!(requests.len(), 3);
+    for (_, body) in &requests[1..] {
+        let function = &body["tools"][0]["function"];
+        assert!(function["description"].as_str().unwrap().chars().count() <= 1024);
+        assert!(lines.iter().all(|line| function.to_string().contains(line)), "{function}");
+    }
+}
+
+#[tokio::test]
 async fn what_was_given_up_in_vain_is_asked_for_again() {
     let echo = refusal("no good: cache_control, max_tokens 1000");
     let server = Server::start([echo.clone(), echo.clone(), echo, good(Vendor::Anthropic)]).await;
