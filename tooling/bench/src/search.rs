@@ -3,6 +3,7 @@
 use std::fs;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use crate::runs::{self, Host};
 
@@ -28,7 +29,10 @@ pub(crate) fn under_rules() -> Result<()> {
     let call = ["call", "search_files", r#"{"text": "pelican"}"#, "--workspace", &workspace];
     let denied = [&call[..], &RULES.map(|rule| ["--deny", rule]).concat()].concat();
     let runs = runs::compare(&[host.line(&call, 0, &[])?, host.line(&denied, 0, &[])?])?;
-    let hits = [0, 1].map(|which| runs[which].stdout.matches(":1: pelican").count());
+    let hits = [0, 1].map(|which| {
+        let result: Value = serde_json::from_str(&runs[which].stdout).unwrap_or_default();
+        result["content"].to_string().matches(":1: pelican").count()
+    });
     ensure!(hits == [2, 1], "the searches found {hits:?} lines, and not [2, 1]");
     let [none, three] = [0, 1].map(|which| runs[which].seconds);
     println!("  no rule {none:.2} s, three deny rules {three:.2} s: {:.2}×", three / none);
