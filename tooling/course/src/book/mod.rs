@@ -4,9 +4,10 @@
 //! - `options` reads what follows ` ## ` in a directive.
 //! - `excerpt` answers `code:`, `commands` answers `run:`, and `exercise_table` `exercises:`.
 //! - `links` follows every link, and `questions` checks the shape of each question. Each fault is a `problem`.
-//! - `site` builds the site, with `source_view` for linked files.
+//! - `site` builds the site, with `source_view` for linked files and `deck` for the slides.
 
 mod commands;
+mod deck;
 mod excerpt;
 mod exercise_table;
 mod links;
@@ -44,7 +45,7 @@ pub(crate) struct Flags {
     /// Change nothing; fail on a stale block, a broken link or a command that no longer works
     #[arg(long)]
     check: bool,
-    /// Build the site into book/, with a trace of each demo (needs mdbook)
+    /// Build the site into book/, with the slides and a trace of each demo (needs mdbook)
     #[arg(long, conflicts_with_all = ["pages", "check"])]
     site: bool,
     /// The address that the site tells its readers to clone

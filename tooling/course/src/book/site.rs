@@ -1,4 +1,4 @@
-//! Builds the site: the pages, the source files that they link to, and a trace of each demo.
+//! Builds the site: the pages, the source files that they link to, the deck, and a trace of each demo.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::commands::{Binaries, Session};
-use super::{links, page, source_view};
+use super::{deck, links, page, source_view};
 use crate::tree;
 
 /// What a page writes where the reader needs the address to clone.
@@ -33,6 +33,9 @@ pub(super) fn build(root: &Path, repository: Option<&str>, binaries: &mut Binari
             let link = format!("\n\n[Step through a trace of the demo.](traces/{demo}.html)\n");
             text = text.replacen('\n', &link, 1);
         }
+        if name == deck::PAGE {
+            text = text.replacen('\n', &format!("\n\n{}\n", deck::LINK), 1);
+        }
         let text = text.replace(REPOSITORY, repository.unwrap_or(REPOSITORY));
         tree::write(&staged.path().join(name), &text)?;
     }
@@ -46,6 +49,9 @@ pub(super) fn build(root: &Path, repository: Option<&str>, binaries: &mut Binari
         mdbook.status().context("cannot start mdbook; install it with `cargo install mdbook`")?;
     ensure!(status.success(), "mdbook could not build the site");
     source_view::write(root, &site, &linked)?;
+    if staged.path().join(deck::PAGE).is_file() {
+        deck::write(&site)?;
+    }
 
     fs::create_dir_all(site.join("traces"))?;
     let mut session = Session::new(binaries);

@@ -86,7 +86,7 @@ fn listing(path: &str, bytes: &[u8]) -> String {
 }
 
 /// mdBook's copy of highlight.js, whose name may hold a hash.
-fn highlighter(site: &Path) -> Result<String> {
+pub(super) fn highlighter(site: &Path) -> Result<String> {
     let mut names =
         fs::read_dir(site)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
     Ok(names

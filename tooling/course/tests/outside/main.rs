@@ -1,4 +1,4 @@
-//! The whole site in a real browser. The checks are in `book.test.cjs` and `traces.test.cjs`.
+//! The whole site in a real browser. The checks are in the `.test.cjs` files beside this one.
 
 use std::{env, path::Path, process::Command};
 
@@ -13,7 +13,8 @@ fn the_site_works_in_a_browser() {
 
     let outside = env::var_os("OUTSIDE").expect("run this with .ci/outside-tests");
     let mut node = Command::new("node");
-    node.args(["--test", "--test-concurrency=2", "book.test.cjs", "traces.test.cjs"]);
+    node.args(["--test", "--test-concurrency=2"]);
+    node.args(["book.test.cjs", "deck.test.cjs", "traces.test.cjs"]);
     node.env("NODE_PATH", Path::new(&outside).join("node_modules"));
     assert!(node.current_dir(here.join("tests/outside")).status().unwrap().success());
 }
