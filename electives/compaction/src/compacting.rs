@@ -7,10 +7,9 @@ use async_trait::async_trait;
 use models::{Failure, FailureKind, Message, Model, Origin, Prompt, Reply, Request};
 
 use crate::cuts::Cuts;
-use crate::guess::is_unexplained;
 use crate::steps::{self, tokens};
 use crate::summary::{SUMMARISER, summarise};
-use crate::window::{Room, Window, is_too_long, too_long};
+use crate::window::{Room, Window, is_too_long, is_unexplained, too_long};
 
 /// Each refusal about halves a window that nobody has stated, so this is plenty.
 const MAX_REFUSALS: usize = 8;

@@ -5,18 +5,14 @@
 //! objected to may just have been in a result that is now cleared.
 
 use anyhow::{Error, Result};
-use models::{Failure, Message, Reply, Request};
+use models::{Message, Reply, Request};
 
 use crate::Compacting;
 use crate::steps::tokens;
-use crate::window::Room;
+use crate::window::{Room, is_unexplained};
 
 /// No model has less room than this, however small the requests that have worked.
 const LEAST_ROOM: u64 = 2000;
-
-pub(crate) fn is_unexplained(error: &Error) -> bool {
-    error.downcast_ref::<Failure>().is_some_and(|failure| failure.is_unexplained)
-}
 
 impl Compacting {
     /// If that does not help, the error is still `refusal`, and the view stays as it was.

@@ -11,7 +11,8 @@
 //! - `summary.rs`: asking the model for a summary.
 //! - `window.rs`: how much room there is, as told or as learnt.
 //! - `guess.rs`: one try with less, when the vendor refuses in words that we do not know.
-//! - `cuts.rs`: remembering a view, so that the next request extends it, even after a restart.
+//! - `cuts.rs`: remembering a view, so that the next request extends it.
+//! - `stored.rs`: the same after a restart.
 //! - `command.rs`: `--context-window` and `/compact`.
 
 mod command;
@@ -19,11 +20,12 @@ mod compacting;
 mod cuts;
 mod guess;
 mod steps;
+mod stored;
 mod summary;
 mod window;
 
 pub use command::Flags;
 pub use compacting::Compacting;
-pub use cuts::Cut;
 pub use steps::{clear, newest};
+pub use stored::Cut;
 pub use summary::SUMMARISER;

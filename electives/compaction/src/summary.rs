@@ -3,9 +3,8 @@
 use anyhow::{Result, bail};
 use models::{Message, Origin, Prompt, Reply, estimate_tokens};
 
-use crate::guess::is_unexplained;
 use crate::steps::{self, HEADING};
-use crate::window::{Room, is_too_long};
+use crate::window::{Room, is_too_long, is_unexplained};
 
 /// The system prompt of a request for a summary.
 pub const SUMMARISER: &str = "You summarise an assistant's work, so that it can go on without \

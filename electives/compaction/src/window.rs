@@ -135,3 +135,7 @@ pub(crate) fn too_long(error: &anyhow::Error) -> Option<&Failure> {
 pub(crate) fn is_too_long(error: &anyhow::Error) -> bool {
     too_long(error).is_some()
 }
+
+pub(crate) fn is_unexplained(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<Failure>().is_some_and(|failure| failure.is_unexplained)
+}

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::helpers::{self, Piece};
 use super::moved::{self, Place};
-use super::{Course, Edit, Exercise, helpers, layout};
-use crate::outline::{self, Item};
+use super::{Course, Edit, Exercise, layout};
+use crate::outline;
 use crate::tree::{self, File, Files};
 
 /// Room for a server with its libraries, or as a compiled program.
@@ -27,25 +28,6 @@ pub(crate) enum Answer {
     Whole(Files),
     /// Why there is nothing to judge.
     Missing(String),
-}
-
-/// Whole lines of a learner's file.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Piece {
-    pub(super) text: String,
-    /// Where the first one stands in that file.
-    pub(super) line: usize,
-}
-
-impl Piece {
-    pub(super) fn of(source: &str, item: &Item) -> Self {
-        let text = format!(
-            "{}{}",
-            outline::indent_at(source, item.range.start),
-            &source[item.range.clone()]
-        );
-        Self { text, line: outline::line_number(source, item.range.start) }
-    }
 }
 
 impl Answer {

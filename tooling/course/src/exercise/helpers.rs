@@ -5,8 +5,26 @@
 use std::collections::HashSet;
 
 use super::Course;
-use super::answer::Piece;
 use crate::outline::{self, Item, Shape, flatten};
+
+/// Whole lines of a learner's file.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Piece {
+    pub(super) text: String,
+    /// Where the first one stands in that file.
+    pub(super) line: usize,
+}
+
+impl Piece {
+    pub(super) fn of(source: &str, item: &Item) -> Self {
+        let text = format!(
+            "{}{}",
+            outline::indent_at(source, item.range.start),
+            &source[item.range.clone()]
+        );
+        Self { text, line: outline::line_number(source, item.range.start) }
+    }
+}
 
 /// Something that a learner added. It is needed once all of `names` have been mentioned.
 struct Addition<'a> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use similar::{DiffOp, TextDiff};
 
-use super::answer::Piece;
+use super::helpers::Piece;
 use super::{Answer, Exercise};
 use crate::outline;
 use crate::tree::{File, Files};
