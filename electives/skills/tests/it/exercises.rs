@@ -34,10 +34,14 @@ fn a_commands_file_meets_the_gate() {
     let program = program()
         .file(".claude/commands/show.md", "Look at @$0")
         .file("notes.txt", "pelican")
-        .file(".env", "swordfish");
+        .file(".env", "swordfish")
+        .file("diary.txt", "heron");
+    // Any gate keeps `.env` back. Only one with the user's rules in it knows of the diary.
+    let rules = ["--deny", "Read(.env)", "--deny", "Read(diary.txt)"];
+    let files = [("notes.txt", "pelican"), (".env", "swordfish"), ("diary.txt", "heron")];
     let row = |(file, content)| {
-        let ran = ask(&program, &format!("/show {file}"), &["--deny", "Read(.env)"]);
+        let ran = ask(&program, &format!("/show {file}"), &rules);
         format!("{file:10} reaches the model: {}\n", ran.stdout.contains(content))
     };
-    assert_snapshot!([("notes.txt", "pelican"), (".env", "swordfish")].map(row).concat());
+    assert_snapshot!(files.map(row).concat());
 }
