@@ -99,6 +99,10 @@ impl<'a> Session<'a> {
     /// Arguments are read from left to right, so a wrong one is refused before `--help` is seen.
     fn ask_for_help(&mut self, words: Vec<String>) -> Result<()> {
         let (mut command, arguments) = self.command(&words)?;
+        // An example has no `--help`. That it builds is all that can be known.
+        if words.iter().any(|word| word == "--example") {
+            return Ok(());
+        }
         command.args(arguments.iter().take_while(|word| *word != "--")).arg("--help");
         let finished = exec::run(command, "", TIMEOUT)?;
         ensure!(
