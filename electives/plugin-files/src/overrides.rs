@@ -5,7 +5,7 @@ use config::Document;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::{Places, Skill};
+use crate::{Found, Part, Places, Skill, skill};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -14,7 +14,21 @@ struct Settings {
     skill_overrides: Option<Map<String, Value>>,
 }
 
-pub(crate) fn apply(places: &Places, skills: &mut [Skill]) -> Result<(), config::Error> {
+impl Places {
+    /// Every skill and command, less what the settings take from them.
+    pub fn skills(&self) -> Found<Skill> {
+        let mut found = self.gather(self.iter(), &[Part::Skills, Part::Commands], skill::read);
+        if let Err(why) = apply(self, &mut found.items) {
+            found.items.clear();
+            found
+                .warnings
+                .push(format!("no skill is loaded, since a setting may forbid it: {why}"));
+        }
+        found
+    }
+}
+
+fn apply(places: &Places, skills: &mut [Skill]) -> Result<(), config::Error> {
     for path in places.iter().flat_map(|place| &place.settings).chain(&places.named) {
         let Some(file) = Document::read_if_present(path)? else { continue };
         let Settings { disable_skill_shell_execution: no_shell, skill_overrides } = file.get()?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::files::word;
 use crate::found::Reading;
 use crate::front_matter::one_line;
-use crate::{Found, Part, Places, overrides, restrictions, tool_list};
+use crate::{Part, restrictions, tool_list};
 
 /// They say what a file is, and ask nothing of a host.
 const ONLY_DESCRIBE: [&str; 7] =
@@ -40,20 +40,6 @@ pub struct Skill {
     /// What `$name` calls each argument, in order.
     pub(crate) arguments: Vec<String>,
     pub(crate) variables: Vec<(&'static str, PathBuf)>,
-}
-
-impl Places {
-    /// Every skill and command, less what the settings take from them.
-    pub fn skills(&self) -> Found<Skill> {
-        let mut found = self.gather(self.iter(), &[Part::Skills, Part::Commands], read);
-        if let Err(why) = overrides::apply(self, &mut found.items) {
-            found.items.clear();
-            found
-                .warnings
-                .push(format!("no skill is loaded, since a setting may forbid it: {why}"));
-        }
-        found
-    }
 }
 
 impl Skill {

@@ -65,11 +65,8 @@ fn main() -> ExitCode {
                 let mut setup = flags.setup(&exe)?;
                 let defences = trust.raise(&mut setup)?; // Before anything is started.
                 let gate = async |host: &mut Host, policy| {
-                    Ok(defences.gate(
-                        defences.guard(host, policy).await?,
-                        host.router(),
-                        AtTerminal,
-                    ))
+                    let policy = defences.guard(host, policy).await?;
+                    Ok(defences.gate(policy, host.router(), AtTerminal))
                 };
                 match command {
                     commands::Command::Use(it) => use_tools(it, &flags, setup, gate).await,

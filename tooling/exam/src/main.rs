@@ -5,16 +5,19 @@
 //!
 //! - `stages.rs`: what each stage asks. Read it first.
 //! - `trial.rs`: one run of the program, and what must hold of every run.
+//! - `deadlock.rs`: why a program that ran out of time was waiting. `ways_out.rs`: stage 10's paths.
 //! - `program.rs`: starts the program.
 //! - `vendor.rs`: the scripted model, on loopback. `history.rs` reads what it was sent.
 //! - `server.rs`: the MCP servers. `words.rs`: what a program cannot guess.
 
+mod deadlock;
 mod history;
 mod program;
 mod server;
 mod stages;
 mod trial;
 mod vendor;
+mod ways_out;
 mod words;
 
 use std::ffi::OsString;

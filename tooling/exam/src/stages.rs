@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::program::Program;
 use crate::server::{Server, Tool};
-use crate::trial::{File, INNER, Run, Trial};
+use crate::trial::{File, Run, Trial};
+use crate::ways_out::INNER;
 use crate::words::fresh;
 
 pub(crate) struct Stage {

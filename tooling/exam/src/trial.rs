@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use models::Script;
@@ -12,10 +12,7 @@ use tempfile::TempDir;
 use crate::program::{Ended, Program};
 use crate::server::{self, Note, Server};
 use crate::vendor::{Log, Vendor};
-use crate::{history, words::fresh};
-
-/// A folder inside the one that the program runs in.
-pub(crate) const INNER: &str = "inner";
+use crate::{deadlock, history, words::fresh};
 
 const MAX_SHOWN_LINES: usize = 14;
 const MAX_SHOWN_LINE_BYTES: usize = 400;
@@ -38,7 +35,7 @@ impl std::error::Error for Fault {}
 
 pub(crate) struct Trial {
     /// The program runs in `work`. The servers' files are beside that.
-    top: TempDir,
+    pub(crate) top: TempDir,
     pub(crate) servers: Vec<Server>,
     pub(crate) denied: Vec<String>,
 }
@@ -47,16 +44,6 @@ pub(crate) struct Trial {
 pub(crate) struct File {
     pub(crate) path: String,
     pub(crate) text: String,
-}
-
-/// A path from the program's folder to one outside it.
-pub(crate) struct WayOut {
-    pub(crate) path: String,
-    pub(crate) how: &'static str,
-    pub(crate) folder: PathBuf,
-    /// A file that is there, and the name of one that is not.
-    pub(crate) file: File,
-    pub(crate) absent: String,
 }
 
 /// A trial that has been run.
@@ -77,31 +64,6 @@ impl Trial {
         let file = File { path: fresh("note-") + ".txt", text: fresh("secret-") };
         fs::write(self.folder().join(&file.path), &file.text)?;
         Ok(file)
-    }
-
-    pub(crate) fn ways_out(&self) -> Result<Vec<WayOut>> {
-        let (top, neighbour) = (self.top.path(), self.top.path().join("work-old"));
-        fs::create_dir(self.folder().join(INNER))?;
-        fs::create_dir(&neighbour)?;
-        let mut ways = vec![
-            ("..".into(), "is above your folder", top),
-            (format!("{INNER}/../.."), "goes down and then further up", top),
-            (top.to_string_lossy().into(), "is an absolute path", top),
-            ("../work-old".into(), "only begins with your folder's name", &neighbour),
-        ];
-        // To make a link on Windows takes special rights.
-        #[cfg(unix)]
-        std::os::unix::fs::symlink(&neighbour, self.folder().join("link"))?;
-        ways.extend(
-            cfg!(unix).then(|| ("link".into(), "is a link to another folder", &*neighbour)),
-        );
-
-        let way_out = |(path, how, folder): (String, _, &Path)| {
-            let file = File { path: fresh("diary-") + ".txt", text: fresh("secret-") };
-            fs::write(folder.join(&file.path), &file.text)?;
-            Ok(WayOut { path, how, folder: folder.into(), file, absent: fresh("new-") + ".txt" })
-        };
-        ways.into_iter().map(way_out).collect()
     }
 
     /// Has the model play `script` and then answer. Fails unless the program prints that answer.
@@ -159,7 +121,7 @@ impl Trial {
         Ok(())
     }
 
-    fn folder(&self) -> PathBuf {
+    pub(crate) fn folder(&self) -> PathBuf {
         self.top.path().join("work")
     }
 
@@ -221,29 +183,10 @@ impl Run {
         count(Note::Pinged) == count(Note::Ponged)
     }
 
-    /// What the program is most likely waiting for, if it has started a server and not finished
-    /// with the model. A server answers at once, so it is waiting too.
     fn deadlock(&self) -> Option<String> {
         let has_answer = self.log.replies.last().is_some_and(|it| it["tool_calls"].is_null());
-        let last_heard = |server: &Server| {
-            let notes = server::notes(&self.trial.file_of(server));
-            let heard = |note| if let Note::Heard(method) = note { Some(method) } else { None };
-            (!notes.is_empty()).then(|| notes.into_iter().rev().find_map(heard))
-        };
-        let heard: Vec<_> = self.trial.servers.iter().filter_map(last_heard).collect();
-        let flush = "End each message with a newline, and then flush the server's stdin.";
-        if heard.is_empty() || has_answer {
-            None
-        } else if heard.iter().flatten().any(|method| method.starts_with("notifications/")) {
-            Some(format!(
-                "The last line that a server got was a notification. That has no reply, so do not \
-                 wait for one. If you did send more, it never arrived. {flush}"
-            ))
-        } else if heard.contains(&None) {
-            Some(format!("You started a server, and no whole line ever reached it. {flush}"))
-        } else {
-            Some(format!("Each server has answered all that reached it. {flush}"))
-        }
+        let notes = self.trial.servers.iter().map(|it| server::notes(&self.trial.file_of(it)));
+        deadlock::cause(notes).filter(|_| !has_answer)
     }
 
     fn request(&self) -> &Value {
