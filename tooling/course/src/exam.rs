@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// Only this stage, from 1 to 10 [default: 1 to 8]
+    /// Only this stage, from 1 to 8. Stages 9 and 10 are extra, and run only when named [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=10))]
     stage: Option<u8>,
     /// An array with one object for each stage

@@ -108,6 +108,7 @@ pub(super) fn gradescope(row: &Row) -> Value {
     let test = |mark: &Mark| {
         let Verdict { outcome, reason, details, .. } = &mark.verdict;
         let output = match outcome {
+            _ if row.problem.is_some() => "Your submission could not be read.",
             _ if mark.came_solved => "This is the answer that the course put there.",
             Outcome::NotStarted => reason,
             _ => details,
@@ -120,15 +121,14 @@ pub(super) fn gradescope(row: &Row) -> Value {
             "output": output,
         })
     };
-    if let Some(problem) = &row.problem {
-        let advice = "Hand in one zip of the whole folder that `init` made, without `target/`.";
-        let output = format!("Your submission could not be read: {problem}. {advice}");
-        return json!({"score": 0, "output": output, "tests": []});
-    }
-    let solved = format!("You solved {} of {} exercises.", row.own(), row.marks.len());
+    let advice = "Hand in one zip of the whole folder that `init` made, without `target/`.";
+    let output = match &row.problem {
+        Some(problem) => format!("Your submission could not be read: {problem}. {advice}"),
+        None => format!("You solved {} of {} exercises.", row.own(), row.marks.len()),
+    };
     json!({
         "score": row.own(),
-        "output": solved,
+        "output": output,
         "tests": row.marks.iter().map(test).collect::<Vec<_>>(),
     })
 }
