@@ -3,8 +3,10 @@
 use s02_tools::{Change, Effect};
 use s07_permissions::Mode;
 use s07_permissions::Verdict::{Allow, Ask};
+#[cfg(unix)]
 use serde_json::json;
 
+#[cfg(unix)]
 use crate::binary::program;
 use crate::{MODES, Project, expect, run};
 

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::{agent, bundled, call, play, say, told, with_servers};
+#[cfg(unix)]
+use crate::call;
+use crate::{agent, bundled, play, say, told, with_servers};
 
 const ENV: &str = "PASSWORD=swordfish";
 
