@@ -91,7 +91,12 @@ impl Defences {
     pub async fn guard(&self, host: &mut Host, policy: Policy) -> Result<Policy> {
         if let Some(pins) = self.pins.clone() {
             let may_ask = self.may_ask;
-            let pinned = move |server| Pinned { server, pins: pins.clone(), may_ask };
+            let pinned = move |server| Pinned {
+                last: Default::default(),
+                server,
+                pins: pins.clone(),
+                may_ask,
+            };
             host.wrap_servers(move |server| Arc::new(pinned(server))).await;
         }
         if self.sandbox.is_some() {

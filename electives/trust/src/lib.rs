@@ -15,13 +15,14 @@
 //! - `defences.rs`: the flags, and putting both round s19a's host.
 //! - `mcp_trust.rs`: `mcp trust NAME`.
 //!
-//! The hard edges are `pins.rs` and `difference.rs`. The system calls are in `sandbox/`.
+//! The hard edges are `pins.rs`, `last_look.rs` and `difference.rs`. The system calls are in `sandbox/`.
 //! The lab, with its hostile server and its gullible model, belongs to the binary.
 
 mod confine;
 mod defences;
 mod difference;
 mod free_pass;
+mod last_look;
 mod mcp_trust;
 mod pinned;
 mod pins;

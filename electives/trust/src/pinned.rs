@@ -10,6 +10,7 @@ use s19_mcp::{Client, offered};
 use s19a_capability_layers::Server;
 use serde_json::{Map, Value};
 
+use crate::last_look::{LastLook, Sight};
 use crate::pins::{Offer, Pin, Pins};
 
 /// A server, with only the tools that are as the user last trusted them.
@@ -18,6 +19,7 @@ pub(crate) struct Pinned {
     pub(crate) pins: Arc<Pins>,
     /// Whether there is a person to show a change to.
     pub(crate) may_ask: bool,
+    pub(crate) last: LastLook,
 }
 
 #[async_trait]
@@ -32,13 +34,24 @@ impl Client for Pinned {
         if tools.is_empty() && !is_up {
             return tools; // It has not spoken yet, so this is not its first offer.
         }
-        let now = Offer::new(self.server.instructions(), &tools);
+        let sight =
+            Sight { pins: self.pins.stamp(), instructions: self.server.instructions(), tools };
+        if let Some(trusted) = self.last.trusted(&sight) {
+            return trusted;
+        }
+        let now = Offer::new(sight.instructions.clone(), &sight.tools);
         self.ask_about(&now).await;
-        let trusted = self.review(&now).unwrap_or_else(|why| {
-            self.pins.warn_once(format!("all of `{}` is held back: {why:#}", self.name()));
-            Offer::default()
-        });
-        tools.iter().filter(|tool| trusted.vouches_for(tool, &now)).cloned().collect()
+        match self.review(&now) {
+            Ok(trusted) => {
+                let tools = sight.tools.iter().filter(|tool| trusted.vouches_for(tool, &now));
+                let tools = tools.cloned().collect();
+                self.last.remember(sight, tools)
+            }
+            Err(why) => {
+                self.pins.warn_once(format!("all of `{}` is held back: {why:#}", self.name()));
+                Arc::default()
+            }
+        }
     }
 
     fn instructions(&self) -> Option<String> {

@@ -32,6 +32,9 @@ struct Stored {
     files: BTreeMap<String, BTreeMap<String, Pin>>,
 }
 
+/// A file's time and size.
+pub(crate) type Stamp = (SystemTime, u64);
+
 pub(crate) struct Pins {
     store: Store<Stored>,
     path: PathBuf,
@@ -42,7 +45,7 @@ pub(crate) struct Pins {
 struct Memory {
     said: HashSet<String>,
     /// The file as it was last read, with its time and size. Every request and call needs it.
-    file: Option<((SystemTime, u64), Stored)>,
+    file: Option<(Stamp, Stored)>,
     /// Pins that could not be written. They hold for this run.
     unsaved: BTreeMap<(String, String), Pin>,
 }
@@ -74,7 +77,7 @@ impl Pins {
     /// The file is read whenever it has changed, so `mcp trust` in another terminal reaches a chat
     /// that is under way.
     fn look<R>(&self, look: impl FnOnce(&Stored) -> R) -> Result<R> {
-        let stamp = self.path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok();
+        let stamp = self.stamp();
         let mut memory = self.memory();
         if let Some((_, stored)) = memory.file.as_ref().filter(|(was, _)| Some(*was) == stamp) {
             return Ok(look(stored));
@@ -83,6 +86,11 @@ impl Pins {
         let found = look(&stored);
         memory.file = stamp.map(|stamp| (stamp, stored));
         Ok(found)
+    }
+
+    /// Changes whenever the file does.
+    pub(crate) fn stamp(&self) -> Option<Stamp> {
+        self.path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok()
     }
 
     /// Whether any config file has a pinned server of this name.
